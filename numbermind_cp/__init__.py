@@ -1,0 +1,40 @@
+"""Solve Number Mind puzzles, and prove whether the secret is the only one."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from .errors import InputError as InputError
+from .errors import InternalError as InternalError
+from .errors import Interrupted as Interrupted
+from .puzzle import Clue as Clue
+from .puzzle import Puzzle as Puzzle
+
+__version__ = "0.1.0"
+
+# Each job loads on first use, so that a command pays only for its own.
+_LAZY = {
+    "formats": ("dumps", "load", "load_all", "loads"),
+    "jobs.check": ("CheckResult", "check"),
+    "jobs.solve": ("SolveResult", "solve"),
+}
+
+if TYPE_CHECKING:
+    from .formats import dumps as dumps
+    from .formats import load as load
+    from .formats import load_all as load_all
+    from .formats import loads as loads
+    from .jobs.check import CheckResult as CheckResult
+    from .jobs.check import check as check
+    from .jobs.solve import SolveResult as SolveResult
+    from .jobs.solve import solve as solve
+else:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _LAZY.items():
+            if name in names:
+                globals()[name] = getattr(import_module(f".{module}", __name__), name)
+                return globals()[name]
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *(name for names in _LAZY.values() for name in names)})

@@ -1,0 +1,1 @@
+"""The hot loops: Python that Cython compiles at install, and that also runs as it is."""

@@ -1,0 +1,7 @@
+"""The largest puzzle that is accepted."""
+
+MAX_LENGTH = 10_000
+MAX_CLUES = 100_000
+MAX_GUESS_SYMBOLS = 20_000_000
+MAX_ALPHABET = 256
+MAX_CANDIDATES = 1_000_000

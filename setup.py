@@ -1,0 +1,42 @@
+"""Compile the kernels where a C compiler exists; elsewhere their source runs as it is."""
+
+import os
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+# Reordering float sums lets the compiler vectorise them. Floats only steer, so no verdict moves.
+GCC_FLAGS = [
+    "-O3",
+    "-g0",
+    "-fno-math-errno",
+    "-fno-trapping-math",
+    "-fno-signed-zeros",
+    "-fassociative-math",
+]
+DIRECTIVES = {
+    "language_level": 3,
+    "boundscheck": False,
+    "wraparound": False,
+    "cdivision": True,
+    "auto_pickle": False,
+    "binding": False,
+}
+
+kernels = cythonize(
+    [
+        Extension(
+            f"numbermind_cp.kernels.{source.stem}",
+            [source.as_posix()],
+            extra_compile_args=["/O2"] if os.name == "nt" else GCC_FLAGS,
+        )
+        for source in sorted(Path("numbermind_cp/kernels").glob("[!_]*.py"))
+    ],
+    build_dir="build",
+    compiler_directives=DIRECTIVES,
+)
+for kernel in kernels:
+    kernel.optional = True
+
+setup(ext_modules=kernels, options={"build_ext": {"parallel": os.cpu_count()}})
