@@ -5,3 +5,5 @@ MAX_CLUES = 100_000
 MAX_GUESS_SYMBOLS = 20_000_000
 MAX_ALPHABET = 256
 MAX_CANDIDATES = 1_000_000
+# Room for MAX_GUESS_SYMBOLS with a separator after each and a name on every line.
+MAX_FILE_BYTES = 64_000_000

@@ -1,0 +1,18 @@
+"""The product's own file form."""
+
+from ..alphabet import describe_alphabet
+from ..puzzle import Puzzle, harmless
+
+
+def dumps(puzzle: Puzzle) -> str:
+    """The text of a puzzle file. Several, joined by an empty line, load as several puzzles."""
+    remark = " (assumed)" if puzzle.alphabet_assumed else ""
+    lines = [f"alphabet: {describe_alphabet(puzzle.alphabet)}{remark}", f"length: {puzzle.length}"]
+    if puzzle.distinct:
+        lines.append("distinct: yes")
+    if puzzle.candidates is not None:
+        lines.append("candidates: " + " ".join(puzzle.candidates))
+    for guess, matches, name, _ in puzzle.clues:
+        comment = f"  # {harmless(name, len(name))}" if name else ""
+        lines.append(f"{guess} {matches}{comment}")
+    return "\n".join(lines) + "\n"
