@@ -22,6 +22,7 @@ DIRECTIVES = {
     "cdivision": True,
     "auto_pickle": False,
     "binding": False,
+    "emit_code_comments": False,
 }
 
 kernels = cythonize(

@@ -1,0 +1,68 @@
+"""Deductions at the root: propagation, the weighted bound, and probing with it."""
+
+import cython
+
+if cython.compiled:
+    from cython.cimports.numbermind_cp.kernels.bound import Bound
+    from cython.cimports.numbermind_cp.kernels.domains import Domains
+else:
+    from .bound import Bound
+    from .domains import Domains
+
+ROOT_EFFORT = cython.declare(cython.int, 40)
+PROBE_EFFORT = cython.declare(cython.int, 8)
+
+
+def propagate(state: Domains) -> bool:
+    """Apply what single rows imply. Like the other passes, False means a contradiction."""
+    with cython.nogil:
+        feasible: cython.int = state.propagate()
+    return feasible != 0
+
+
+def tighten(bound: Bound) -> bool:
+    """Fit the weights, and ban what they rule out."""
+    with cython.nogil:
+        feasible: cython.int = bound.tighten(ROOT_EFFORT)
+    return feasible != 0
+
+
+def probe(bound: Bound, work: cython.longlong) -> bool:
+    """Assume each cell in turn and ban it if the bound then fails, within this much work."""
+    state: Domains = bound.state
+    root_weights: cython.p_float = state.floats(state.rows)
+    until: cython.longlong = state.work + work
+    row: cython.int
+    cell: cython.int = 0
+    fruitless: cython.int = 0
+    with cython.nogil:
+        for row in range(state.rows):
+            root_weights[row] = bound.weights[row]
+        while fruitless < state.cells and state.work < until:
+            fruitless += 1
+            cell = (cell + 1) % state.cells
+            if not state.live[cell]:
+                continue
+            mark: cython.int = state.mark
+            state.take(cell)
+            feasible: cython.int = bound.tighten(PROBE_EFFORT)
+            state.undo(mark)
+            for row in range(state.rows):
+                bound.weights[row] = root_weights[row]
+            if not feasible:
+                fruitless = 0
+                state.ban(cell)
+                if not bound.tighten(PROBE_EFFORT):
+                    with cython.gil:
+                        return False
+                for row in range(state.rows):
+                    root_weights[row] = bound.weights[row]
+    return True
+
+
+def live_cells(state: Domains) -> int:
+    group: cython.int
+    total: cython.int = 0
+    for group in range(state.groups):
+        total += state.size[group]
+    return total
