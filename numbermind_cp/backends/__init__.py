@@ -1,0 +1,68 @@
+"""The back ends, and the one way in which jobs ask them for the solutions of a Model."""
+
+from collections.abc import Generator
+from contextlib import closing
+from importlib import import_module
+from itertools import islice
+
+from ..budget import Budget
+from ..compiler.model import Assignment, Model
+from ..compiler.presolve import presolve
+from ..compiler.reduction import Reduction
+from ..errors import InternalError
+from ..settings import Settings
+from .protocol import Backend
+
+
+class Solutions:
+    """Presolve a Model, hand what is left to a back end, and expand its answers.
+
+    A stream that ends has been proved complete; out of time, it raises OutOfTime instead.
+    Close a stream that you leave early, since a solver may be running behind it.
+    `wanted` is the most solutions that will be read, or None for all.
+    """
+
+    def __init__(
+        self, model: Model, settings: Settings, budget: Budget, wanted: int | None = None
+    ) -> None:
+        self._model = model
+        self._settings = settings
+        self._budget = budget
+        self._wanted = wanted
+        self.decided_by = settings.backend
+
+    def classes(self) -> Generator[tuple[Reduction, Assignment], None, None]:
+        """The solutions of the reduced Model, each of which stands for a class of secrets."""
+        settings, budget = self._settings, self._budget
+        budget.check()
+        outside = settings.backend in ("cpsat", "sat")
+        reduction: Reduction | None = Reduction(self._model, self._model)
+        if settings.presolve:
+            reduction = presolve(self._model, budget, probe=outside)
+        if reduction is None or not (outside or reduction.model.groups):
+            self.decided_by = "presolve"
+            if reduction is not None:
+                yield reduction, ()
+            return
+        backend: Backend = import_module(f"{__name__}.{settings.backend}").answers
+        with closing(backend(reduction.model, settings, budget, self._wanted)) as answers:
+            for assignment, self.decided_by in answers:
+                if assignment is None:
+                    return
+                yield reduction, assignment
+        raise InternalError(f"{settings.backend} stopped without a verdict")
+
+    def stream(self) -> Generator[Assignment, None, None]:
+        """The solutions of the Model as it was given."""
+        with closing(self.classes()) as classes:
+            expanded = (whole for reduction, part in classes for whole in reduction.expand(part))
+            for assignment in islice(expanded, self._wanted):
+                yield assignment
+                self._budget.check()
+
+
+def first_solutions(
+    model: Model, wanted: int, settings: Settings, budget: Budget
+) -> list[Assignment]:
+    """Up to `wanted` solutions; fewer proves that there are no more."""
+    return list(Solutions(model, settings, budget, wanted).stream())

@@ -1,0 +1,3 @@
+"""The `auto` back end."""
+
+from .search import answers as answers

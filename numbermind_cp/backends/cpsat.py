@@ -1,0 +1,34 @@
+"""The `cpsat` back end."""
+
+import sys
+
+from ..budget import Budget
+from ..compiler.model import Model
+from ..settings import Settings
+from .errand import Errand
+from .protocol import Answers
+
+# Past this many entries, CP-SAT can take over a quarter of a second to notice a stop.
+DEAF_FROM = 100_000
+IMPORT_SECONDS = 1.0
+
+
+def answers(model: Model, settings: Settings, budget: Budget, wanted: int | None) -> Answers:
+    budget.report("cpsat")
+    # OR-Tools cannot be stopped while it is imported, which matters if time is short.
+    isolated = not loaded() and budget.remaining() < IMPORT_SECONDS
+    if not isolated:
+        from . import cpsat_solver  # noqa: F401
+    with errand(model, settings.threads(), settings.seed, wanted, isolated) as solver:
+        while True:
+            yield solver.receive(budget)
+
+
+def errand(model: Model, workers: int, seed: int, wanted: int | None, isolated: bool) -> Errand:
+    size = model.cells + len(model.row_cells) + len(model.words or ()) * model.groups
+    task = f"{__package__}.cpsat_solver:solve"
+    return Errand(task, model, workers, seed, wanted, isolated=isolated or size > DEAF_FROM)
+
+
+def loaded() -> bool:
+    return "ortools.sat.python.cp_model" in sys.modules

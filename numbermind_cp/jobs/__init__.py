@@ -1,0 +1,1 @@
+"""One module per job; each has the function that the package exports under its name."""
