@@ -1,0 +1,1 @@
+"""The `numbermind` command: arguments, rendering and exit codes."""
