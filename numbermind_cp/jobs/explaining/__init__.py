@@ -1,0 +1,1 @@
+"""The parts of `explain`: conflicts, repairs and redundant clues."""

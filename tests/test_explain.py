@@ -1,0 +1,236 @@
+import json
+import random
+from itertools import product
+
+import pytest
+
+import numbermind_cp as nm
+from benchmarks.families import planted
+from numbermind_cp.jobs.explaining import new_counts, redundancy, repairs
+
+from .truth import allowed_secrets, brute_force, random_puzzle, score
+
+
+def with_clues(puzzle, clues, alphabet=None):
+    rules = {"length": puzzle.length, "distinct": puzzle.distinct, "candidates": puzzle.candidates}
+    return nm.Puzzle(clues, alphabet or puzzle.alphabet, **rules)
+
+
+def with_counts(puzzle, counts):
+    """`counts` goes by clue number."""
+    numbered = enumerate(puzzle.clues, 1)
+    return with_clues(puzzle, [(c.guess, counts.get(number, c.matches)) for number, c in numbered])
+
+
+def damaged(seed):
+    """A small puzzle with more clues than usual, up to four of them with a random count."""
+    rng, puzzle = random.Random(seed), random_puzzle(seed, space=300)
+    secret = rng.choice(allowed_secrets(puzzle) or [puzzle.alphabet[0] * puzzle.length])
+    extra = [
+        "".join(rng.choices(puzzle.alphabet, k=puzzle.length)) for _ in range(rng.randint(0, 6))
+    ]
+    guesses = [clue.guess for clue in puzzle.clues] + extra
+    clues = [(guess, score(guess, secret)) for guess in guesses]
+    for at in rng.sample(range(len(clues)), min(len(clues), rng.randint(0, 4))):
+        clues[at] = clues[at][0], rng.randint(0, puzzle.length)
+    return with_clues(puzzle, clues)
+
+
+def changes_of(repair):
+    return tuple((change.clue, change.stated, change.actual) for change in repair.changes)
+
+
+def distance(changes):
+    return sum(abs(stated - actual) for _, stated, actual in changes)
+
+
+def secrets_by_changes(puzzle):
+    table = {}
+    for secret in allowed_secrets(puzzle):
+        scored = [(n, c.matches, score(c.guess, secret)) for n, c in enumerate(puzzle.clues, 1)]
+        table.setdefault(tuple(each for each in scored if each[1] != each[2]), []).append(secret)
+    return table
+
+
+def assert_true_to_brute_force(puzzle, result, limit=10):
+    table = secrets_by_changes(puzzle)
+    broken = {frozenset(change[0] for change in changes) for changes in table}
+    assert not result.stopped
+    if not table:
+        assert (result.status, result.conflict, result.repairs) == ("impossible_rules", (), ())
+    elif () in table:
+        numbers = range(1, len(puzzle.clues) + 1)
+        assert (result.status, result.conflict, result.repairs) == ("solvable", (), ())
+        assert result.redundant == tuple(n for n in numbers if {n} not in broken)
+        assert result.redundant_complete
+    else:
+        assert (result.status, result.redundant) == ("contradictory", ())
+        culprits = {each.intersection(result.conflict) for each in broken}
+        assert frozenset() not in culprits
+        assert result.conflict_minimal == all({clue} in culprits for clue in result.conflict)
+        assert result.conflict_minimal or puzzle.alphabet_assumed
+        fewest = min(map(len, table))
+        smallest = [changes for changes in table if len(changes) == fewest]
+        listed = list(map(changes_of, result.repairs))
+        assert (result.repairs_smallest, result.least_changes) == (True, fewest)
+        assert len(set(listed)) == len(listed) and set(listed) <= set(smallest)
+        assert list(map(distance, listed)) == sorted(map(distance, smallest))[:limit]
+        assert result.repairs_complete == (len(smallest) <= limit)
+        for repair, changes in zip(result.repairs, listed, strict=True):
+            assert repair.secret in table[changes]
+            assert repair.unique == (len(table[changes]) == 1)
+
+
+@pytest.mark.parametrize(
+    ("options", "seeds"),
+    [
+        ({}, range(300)),
+        ({"limit": 2, "presolve": False}, range(300, 450)),
+        ({"backend": "sat"}, range(450, 470)),
+        ({"backend": "cpsat", "workers": 1, "presolve": False}, range(470, 480)),
+    ],
+)
+def test_agrees_with_brute_force(options, seeds):
+    for puzzle in map(damaged, seeds):
+        assert_true_to_brute_force(puzzle, nm.explain(puzzle, **options), options.get("limit", 10))
+
+
+@pytest.mark.parametrize(("questions", "scan"), [(200, 0), (0, 0), (0, 10**7)])
+def test_the_ways_for_large_puzzles_agree_with_brute_force(monkeypatch, questions, scan):
+    monkeypatch.setattr(repairs, "PLAIN_QUESTIONS", questions)
+    monkeypatch.setattr(repairs, "SCAN_LIMIT", scan)
+    monkeypatch.setattr(repairs, "FEW", 2)
+    monkeypatch.setattr(new_counts, "FEW", 2)
+    monkeypatch.setattr(redundancy, "COUNTABLE", 2)
+    for puzzle in map(damaged, range(1000, 1150)):
+        assert_true_to_brute_force(puzzle, nm.explain(puzzle, limit=3), 3)
+
+
+def test_an_unseen_symbol_never_changes_the_answer():
+    outcomes = set()
+    for seed in range(2000, 2400):
+        small = damaged(seed)
+        if small.candidates or (len(small.alphabet) + 1) ** small.length > 1100:
+            continue
+        rules = {"length": small.length, "distinct": small.distinct}
+        puzzle = nm.Puzzle(small.clues, small.alphabet, alphabet_assumed=True, **rules)
+        wide = with_clues(small, small.clues, small.alphabet + "Z")
+        try:
+            result = nm.explain(puzzle, limit=1000)
+        except nm.InputError as error:
+            assert "--alphabet" in str(error)
+            assert summary(nm.explain(small, limit=1000)) != summary(nm.explain(wide, limit=1000))
+            outcomes.add("refused")
+            continue
+        assert_true_to_brute_force(puzzle, result, 1000)
+        assert summary(result) == summary(nm.explain(wide, limit=1000))
+        if result.conflict:
+            assert not brute_force(with_clues(wide, [wide.clues[n - 1] for n in result.conflict]))
+        outcomes.add(result.status)
+    assert outcomes >= {"refused", "solvable", "contradictory"}
+
+
+def summary(result):
+    return result.status, result.redundant, [(r.changes, r.unique) for r in result.repairs]
+
+
+def test_euler_185_has_two_redundant_clues(euler):
+    result = nm.explain(euler)
+    assert (result.status, result.redundant, result.redundant_complete) == (
+        "solvable",
+        (1, 9),
+        True,
+    )
+
+
+def test_a_mistyped_count_of_euler_185_is_among_the_repairs(euler):
+    result = nm.explain(with_counts(euler, {14: 5}), limit=1000)
+    assert result.conflict_minimal and result.repairs_complete and 14 in result.conflict
+    original = [r for r in result.repairs if changes_of(r) == ((14, 5, euler.clues[13].matches),)]
+    assert [(r.secret, r.unique) for r in original] == [("4640261571849533", True)]
+
+
+@pytest.mark.parametrize("wrong", [3, 12])
+def test_wrong_scores_of_a_class_are_named_without_an_alphabet(monkeypatch, wrong):
+    monkeypatch.setattr("numbermind_cp.jobs.explain.CONFLICT_SECONDS", 0.1)
+    monkeypatch.setattr("numbermind_cp.jobs.explain.CONFLICT_FACTOR", 0)
+    exam, key = planted("exam", 100, 5, 200, 1)
+    counts = {n: exam.clues[n - 1].matches + (-1) ** n * 2 for n in range(5, 200, 15)[:wrong]}
+    sheets = nm.Puzzle(with_counts(exam, counts).clues)
+    assert sheets.alphabet_assumed
+    result = nm.explain(sheets)
+    assert result.repairs_smallest and result.repairs_complete and not result.stopped
+    [repair] = result.repairs
+    assert (repair.secret, repair.unique) == (key, True)
+    assert [change.clue for change in repair.changes] == sorted(counts)
+    assert not set(counts).isdisjoint(result.conflict)
+
+
+def test_repeated_guesses_among_countless_secrets():
+    loose, _ = planted("loose", 60, 10, 12, 0)
+    repeats = [(clue.guess, clue.matches + 1) for clue in loose.clues[:4]]
+    result = nm.explain(with_clues(loose, [*loose.clues, *repeats]), limit=20)
+    assert len(result.conflict) == 2 and result.conflict[1] - result.conflict[0] == 12
+    assert result.repairs_complete and {repair.unique for repair in result.repairs} == {False}
+    named = {frozenset(change.clue for change in repair.changes) for repair in result.repairs}
+    assert named == set(map(frozenset, product((1, 13), (2, 14), (3, 15), (4, 16))))
+
+
+def scrambled():
+    """So many wrong counts that no repair is proved smallest."""
+    puzzle, _ = planted("uniform", 16, 10, 120, 0)
+    return with_counts(puzzle, {n: n % 4 for n in range(1, 121)})
+
+
+def test_out_of_time_claims_only_what_it_proved(cli, saved):
+    puzzle = scrambled()
+    code, out, _ = cli("explain", saved(puzzle), "--time-limit", 0.5, "--json")
+    result = json.loads(out)
+    assert code == 4 and result["stopped"]
+    assert not result["repairs_smallest"] and not result["repairs_complete"]
+    for repair in result["repairs"]:
+        counts = {change["clue"]: change["actual"] for change in repair["changes"]}
+        assert nm.check(with_counts(puzzle, counts), repair["secret"]).fits
+        assert len(counts) > result["least_changes"]
+    assert cli("explain", saved(puzzle), "--time-limit", 0)[:2] == (
+        4,
+        "Unknown: the run stopped before it found a secret or ruled one out.\n"
+        "Read 120 clues, length 16, alphabet 0-9.\n",
+    )
+
+
+def test_ctrl_c_keeps_the_repairs(sample):
+    def interrupt(progress):
+        if progress.stage == "conflict":
+            raise KeyboardInterrupt
+
+    with pytest.raises(nm.Interrupted) as caught:
+        nm.explain(with_clues(sample, [*sample.clues, ("39542", 0)]), progress=interrupt)
+    result = caught.value.result
+    assert result.stopped and not result.conflict_minimal
+    assert [repair.secret for repair in result.repairs] == ["39542"]
+
+
+def test_published_cases(cases, cli):
+    puzzle = nm.load(cases / "raphey-impossible.txt")
+    assert_true_to_brute_force(puzzle, nm.explain(puzzle))
+    code, out, _ = cli("check", cases / "raphey-18.txt", "942755483507209384", "--json")
+    assert (code, [each["clue"] for each in json.loads(out)["broken"]]) == (1, [4, 24])
+
+
+def test_the_report_names_clues_and_admits_ties(cli, saved):
+    code, out, _ = cli("explain", saved("alphabet: A-C\nAB 1\nCC 0\nAB 2\n"))
+    assert code == 0
+    assert "These 2 clues cannot all hold:\n  clue 1 (line 2)  AB 1\n  clue 3 (line 4)  AB 2" in out
+    assert "The clues do not decide between them" in out
+    assert "clue 1 (line 2) states 1, and would be 2\n     secret AB, the only one" in out
+    assert "secret AA, one of several" in out
+
+
+def test_impossible_rules_and_bad_options(cli, saved):
+    path = saved("alphabet: AB\ndistinct: yes\nABA 1\n")
+    code, out, _ = cli("explain", path)
+    assert code == 0 and "The rules alone are impossible" in out
+    for option in ("--backend", "native"), ("--limit", 0):
+        code, out, err = cli("explain", path, *option)
+        assert (code, out, err.count("\n")) == (2, "", 1)
