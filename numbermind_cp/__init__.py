@@ -15,6 +15,8 @@ __version__ = "0.1.0"
 _LAZY = {
     "formats": ("dumps", "load", "load_all", "loads"),
     "jobs.check": ("CheckResult", "check"),
+    "jobs.explain": ("ExplainResult", "Repair", "explain"),
+    "jobs.generate": ("GenerateResult", "generate"),
     "jobs.solve": ("SolveResult", "solve"),
 }
 
@@ -25,6 +27,11 @@ if TYPE_CHECKING:
     from .formats import loads as loads
     from .jobs.check import CheckResult as CheckResult
     from .jobs.check import check as check
+    from .jobs.explain import ExplainResult as ExplainResult
+    from .jobs.explain import Repair as Repair
+    from .jobs.explain import explain as explain
+    from .jobs.generate import GenerateResult as GenerateResult
+    from .jobs.generate import generate as generate
     from .jobs.solve import SolveResult as SolveResult
     from .jobs.solve import solve as solve
 else:
