@@ -119,7 +119,8 @@ def test_an_unseen_symbol_never_changes_the_answer():
             result = nm.explain(puzzle, limit=1000)
         except nm.InputError as error:
             assert "--alphabet" in str(error)
-            assert summary(nm.explain(small, limit=1000)) != summary(nm.explain(wide, limit=1000))
+            narrow = summary(nm.explain(small, limit=1000))
+            assert narrow != summary(nm.explain(wide, limit=1000)) or not allowed_secrets(small)
             outcomes.add("refused")
             continue
         assert_true_to_brute_force(puzzle, result, 1000)

@@ -65,7 +65,7 @@ def _say_conflict(puzzle: Puzzle, result: ExplainResult) -> None:
     _say_clues(puzzle, result.conflict)
     if not result.conflict_minimal:
         advice = "a longer --time-limit" if result.stopped else "--thorough"
-        advice = "--alphabet, with " * puzzle.alphabet_assumed + advice
+        advice = "--alphabet or " * puzzle.alphabet_assumed + advice
         say(f"This conflict may not be minimal: {advice} may shorten it.")
     elif size > 1:
         say("This conflict is minimal: without any one of them, the others can hold.")

@@ -110,19 +110,23 @@ class _Explanation:
         self._narrow = self._wide = Subsets(puzzle, settings, budget)
         if puzzle.alphabet_assumed:
             self._wide = Subsets(puzzle, settings, budget, puzzle.alphabet + UNSEEN)
-        solvable = self._solvable(self._wide.everything)
+        if not self._rules_hold():
+            self.note(status="impossible_rules", conflict_minimal=True)
+            return
+        solvable = self._solvable()
         self._easy = EASY_SECONDS + budget.elapsed()
+        if settings.backend == "cpsat":
+            _load_cpsat(budget)
         if solvable:
             self.note(status="solvable")
             self._find_redundant()
-        elif not self._rules_hold():
-            self.note(status="impossible_rules", conflict_minimal=True)
         else:
             self.note(status="contradictory", conflict=_numbers(self._wide.everything))
             self._find_repairs()
             self._find_conflict(thorough)
 
-    def _solvable(self, clues: Sequence[int]) -> bool:
+    def _solvable(self) -> bool:
+        clues = self._wide.everything
         if self._narrow.secrets(clues, 1, self._budget):
             return True
         if self._wide is not self._narrow and self._wide.secrets(clues, 1, self._budget):
@@ -135,7 +139,7 @@ class _Explanation:
         if puzzle.distinct and puzzle.candidates is not None:
             return any(len(set(word)) == len(word) for word in puzzle.candidates)
         enough = not puzzle.distinct or len(puzzle.alphabet) >= puzzle.length
-        if not enough and len(self._wide.alphabet) >= puzzle.length:
+        if not enough and puzzle.alphabet_assumed:
             refuse_alphabet(puzzle)
         return enough
 
@@ -215,6 +219,14 @@ class _Explanation:
         narrow = Conflict(self._narrow, conflict.clues, witnesses)
         narrow.minimise(budget, self._easy)
         return narrow.clues == conflict.clues
+
+
+def _load_cpsat(budget: Budget) -> None:
+    """Until OR-Tools is loaded, each question with a short deadline would start a process."""
+    from ..backends.cpsat import IMPORT_SECONDS
+
+    if budget.remaining() > IMPORT_SECONDS:
+        from ..backends import cpsat_solver  # noqa: F401
 
 
 def _numbers(clues: Iterable[int]) -> tuple[int, ...]:
