@@ -235,3 +235,5 @@ def test_impossible_rules_and_bad_options(cli, saved):
     for option in ("--backend", "native"), ("--limit", 0):
         code, out, err = cli("explain", path, *option)
         assert (code, out, err.count("\n")) == (2, "", 1)
+    with pytest.raises(nm.InputError, match="native cannot explain"):
+        nm.explain(nm.load(path), backend="native")

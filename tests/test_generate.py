@@ -114,7 +114,8 @@ def test_unlikely_ranges_and_a_chosen_secret():
         ("--length 4 --matches few", "such as 0-3"),
         ("--length 4 --matches 0", "--zeros"),
         ("--length 4 --alphabet A-D --distinct --matches 3", "no guess can score"),
-        ("--length 8 --alphabet 01 --matches 4", "--matches"),
+        ("--length 80 --alphabet 01 --matches 40", "opposite"),
+        ("--length 3 --alphabet A-C --distinct --matches 1", "after 240 of these clues"),
         ("--length 4 --effort -1", "0 or more"),
     ],
 )
@@ -135,9 +136,10 @@ def test_several_puzzles_pipe_into_solve(cli, saved):
 
 def test_the_printed_seed_makes_the_puzzle_again(cli):
     _, out, _ = cli("generate", "--secret", "271828")
-    seed = out.split("from seed ")[1].split(".")[0]
-    assert "271828" not in out
-    assert cli("generate", "--secret", "271828", "--seed", seed)[1] == out
+    seed = out.split("# Seed ")[1].split()[0]
+    assert "271828" not in out.replace(seed, "")
+    again = cli("generate", "--secret", "271828", "--seed", seed)[1]
+    assert seed not in again and nm.loads(again) == nm.loads(out)
     shown = cli("generate", "--secret", "271828", "--show-secret")[1]
     assert "# The secret is 271828\n" in shown
     assert nm.solve(nm.loads(shown)).solutions == ("271828",)

@@ -6,6 +6,7 @@ import click
 
 from ..jobs.explain import ExplainResult, Repair, explain
 from ..puzzle import Puzzle, harmless
+from ..settings import BACKENDS, ENCODINGS, SAT_SOLVERS
 from . import exits, options
 from .output import describe_puzzle, plural, say, to_json
 from .runner import run_each
@@ -25,12 +26,20 @@ _SECRET_NOTES = {
 @click.option(
     "--thorough", is_flag=True, help="Use all the time there is to prove the conflict minimal."
 )
-@options.backend
+@click.option(
+    "--backend",
+    type=click.Choice([name for name in BACKENDS if name != "native"]),
+    default="auto",
+    show_default=True,
+)
+@click.option("--sat-solver", type=click.Choice(SAT_SOLVERS), help="The solver for sat.")
+@click.option("--encoding", type=click.Choice(ENCODINGS), help="How sat counts matches.")
 @options.no_presolve
 @options.time_limit(60)
 @options.workers
+@options.seed
 @options.as_json
-def command(branching: str, **given: Any) -> int:
+def command(**given: Any) -> int:
     """Say which clues of FILE conflict and how to repair them, or which are spare."""
     return run_each(explain, _report, **given)
 

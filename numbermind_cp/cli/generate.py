@@ -60,9 +60,9 @@ def command(
             try:
                 result = generate(time_limit=seconds, progress=progress, **given)
             except Interrupted as interrupt:
-                _say_puzzle(cast(GenerateResult, interrupt.result), number, show_secret)
+                _say_puzzle(cast(GenerateResult, interrupt.result), number, seed is None, show_secret)
                 raise
-            _say_puzzle(result, number, show_secret)
+            _say_puzzle(result, number, seed is None, show_secret)
             if result.stopped:
                 remark(_out_of_time(result, number, count))
                 return exits.OUT_OF_TIME
@@ -76,16 +76,16 @@ def _range(text: str) -> tuple[int, int]:
     return int(ends[1]), int(ends[2] or ends[1])
 
 
-def _say_puzzle(result: GenerateResult, number: int, show_secret: bool) -> None:
+def _say_puzzle(result: GenerateResult, number: int, show_seed: bool, show_secret: bool) -> None:
     if result.puzzle is None:
         return
-    effort = f", effort {result.effort}" * bool(result.effort)
-    lines = [
-        f"# Exactly one solution, and no clue to spare ({plural(result.clues, 'clue')}).",
-        f"# Made by numbermind {__version__} from seed {result.seed}{effort}. "
-        "The seed gives the secret away.",
-        *[f"# The secret is {result.secret}"] * show_secret,
-    ]
+    made = f"Made by numbermind {__version__}"
+    made += f" with effort {result.effort}" * bool(result.effort)
+    lines = [f"# {made}: exactly one solution, and no clue to spare."]
+    if show_seed:
+        lines.append(f"# Seed {result.seed} gives the secret away: take this line out to share.")
+    if show_secret:
+        lines.append(f"# The secret is {result.secret}")
     say("\n" * (number > 0) + "\n".join([*lines, dumps(result.puzzle)]), end="")
     sys.stdout.flush()
 

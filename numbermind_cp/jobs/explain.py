@@ -63,6 +63,7 @@ def explain(
     presolve: bool = True,
     time_limit: float | None = 60,
     workers: int | None = None,
+    seed: int = 0,
     sat_solver: str | None = None,
     encoding: str | None = None,
     progress: ProgressHook | None = None,
@@ -73,7 +74,7 @@ def explain(
     Ctrl-C raises Interrupted, which carries the result so far.
     """
     budget = Budget(time_limit, progress)
-    settings = Settings(backend, presolve, workers, sat_solver=sat_solver, encoding=encoding)
+    settings = Settings(backend, presolve, workers, seed, sat_solver, encoding)
     if backend == "native":
         raise InputError("native cannot explain; choose from auto, cpsat, sat, search")
     if limit < 1:

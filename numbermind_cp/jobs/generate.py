@@ -63,11 +63,13 @@ def generate(
         if value < 0:
             raise InputError(f"{name} must be 0 or more, not {value}")
     rules = _rules(length, alphabet, secret, distinct)
-    rng = Random(f"numbermind {seed}")
+    rng = Random(f"{seed} {rules.length} {rules.alphabet} {rules.distinct}")
     secret = _random_secret(rules, rng) if secret is None else _chosen_secret(rules, secret)
     ways = guesses_by_count(rules.length, len(rules.alphabet), distinct)
     low, high = matches or usual_range(ways)
     dealer = Dealer(secret, rules.alphabet, distinct, _allowed(ways, low, high, zeros), rng)
+    if len(rules.alphabet) == 2 and 2 * low == 2 * high == rules.length:
+        raise InputError(f"the secret's opposite also scores {low} every time: widen --matches")
     planting = Planting(rules, secret, dealer, zeros, settings, budget)
     proved: tuple[list[Clue], int] = [], 0
 

@@ -1,6 +1,7 @@
 """Ask for the secrets that fit some of a puzzle's clues."""
 
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from ..backends import first_solutions
 from ..budget import Budget
@@ -59,9 +60,11 @@ class Subsets:
         dropped = set(dropped)
         return [clue for clue in self.everything if clue not in dropped]
 
-    def broken(self, secret: str, among: Iterable[int]) -> list[int]:
+    def broken(self, secret: str, among: Iterable[int], most: int | None = None) -> list[int]:
+        """The clues that the secret breaks, or the first `most` of them."""
         clues = self.puzzle.clues
-        return [at for at in among if matches(clues[at].guess, secret) != clues[at].matches]
+        broken = (at for at in among if matches(clues[at].guess, secret) != clues[at].matches)
+        return list(islice(broken, most))
 
     def _verify(self, secret: str, kept: Sequence[int], bands: Sequence[Band]) -> None:
         clues = self.puzzle.clues

@@ -16,8 +16,9 @@ def redundant_clues(
 
     If a whole block of clues can go, so can each of them. A block gets `seconds` to show it.
     """
-    solutions = subsets.attempt(subsets.everything, COUNTABLE, budget, 10 * seconds)
-    count = len(solutions) if solutions and len(solutions) < COUNTABLE else None
+    worth_listing = min(COUNTABLE, 4 * len(clues) + 2)
+    solutions = subsets.attempt(subsets.everything, worth_listing, budget, 10 * seconds)
+    count = len(solutions) if solutions and len(solutions) < worth_listing else None
     blocks, done = [clues] if clues else [], 0
     while blocks:
         budget.report("redundant clues", done / len(clues))
@@ -26,15 +27,18 @@ def redundant_clues(
             done += 1
             if not _adds_solution(subsets, block[0], count, budget):
                 yield block[0]
-        elif (
-            count
-            and len(subsets.attempt(subsets.without(block), count + 1, budget, seconds) or ())
-            == count
-        ):
+        elif count is not None and _can_all_go(subsets, block, count, budget, seconds):
             done += len(block)
             yield from block
         else:
             blocks += block[len(block) // 2 :], block[: len(block) // 2]
+
+
+def _can_all_go(
+    subsets: Subsets, block: Sequence[int], count: int, budget: Budget, seconds: float
+) -> bool:
+    solutions = subsets.attempt(subsets.without(block), count + 1, budget, seconds)
+    return solutions is not None and len(solutions) == count
 
 
 def _adds_solution(subsets: Subsets, clue: int, count: int | None, budget: Budget) -> bool:

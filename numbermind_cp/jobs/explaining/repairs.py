@@ -159,7 +159,7 @@ class RepairSearch:
             self._budget.check()
             if subsets.puzzle.distinct and len(set(secret)) < len(secret):
                 continue
-            broken = len(subsets.broken(secret, subsets.everything))
+            broken = len(subsets.broken(secret, subsets.everything, fewest + 1))
             if broken < fewest:
                 fewest, best = broken, []
                 self.shortlist.add(secret)
