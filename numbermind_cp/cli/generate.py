@@ -60,7 +60,9 @@ def command(
             try:
                 result = generate(time_limit=seconds, progress=progress, **given)
             except Interrupted as interrupt:
-                _say_puzzle(cast(GenerateResult, interrupt.result), number, seed is None, show_secret)
+                _say_puzzle(
+                    cast(GenerateResult, interrupt.result), number, seed is None, show_secret
+                )
                 raise
             _say_puzzle(result, number, seed is None, show_secret)
             if result.stopped:
