@@ -7,8 +7,8 @@ from itertools import repeat
 from operator import index
 from typing import Any, NamedTuple
 
-from .alphabet import BLANKS as BLANKS
 from .alphabet import (
+    BLANKS,
     blank_of,
     characters_outside,
     describe_alphabet,
@@ -60,7 +60,7 @@ class Puzzle:
         alphabet_assumed: bool = False,
     ) -> None:
         stated, guesses, counts = _typed_clues(clues)
-        words = None if candidates is None else _typed_words(candidates)
+        words = None if candidates is None else listed_words(candidates)
         length = _common_length(stated, guesses, length, words)
         _check_counts(stated, counts, length)
         if distinct not in (True, False):
@@ -95,7 +95,10 @@ class Puzzle:
         secret = text.strip()
         if len(secret) != self.length:
             raise InputError(f"the secret has {_symbols(len(secret))}, the puzzle {self.length}")
-        secret = secret.translate(spelling(set(secret), self.alphabet))
+        symbols = self.alphabet
+        if self.alphabet_assumed:
+            symbols += secret.lower() if self.alphabet.islower() else secret.upper()
+        secret = secret.translate(spelling(set(secret), symbols))
         for symbol in sorted(characters_outside(secret, self.alphabet)):
             if symbol in BLANKS or symbol.isspace() or not symbol.isprintable():
                 raise InputError(f"the secret has a blank at position {secret.index(symbol) + 1}")
@@ -147,13 +150,20 @@ def alphabet_for(clues: Sequence[Clue], words: Iterable[str] | None) -> tuple[st
     return infer_alphabet(seen)
 
 
-def check_size(clues: int, length: int) -> None:
+def two_counts(place: str) -> InputError:
+    return InputError(
+        f"{place} has two counts; a clue has only its exact matches, and "
+        "'right symbol, wrong place' feedback is a different game"
+    )
+
+
+def check_size(clues: int, length: int, symbols: int = 0) -> None:
     """Refuses a puzzle past the limits."""
     if length > MAX_LENGTH:
         raise InputError(f"{length:,} positions are more than the limit of {MAX_LENGTH:,}")
     if clues > MAX_CLUES:
         raise InputError(f"there are more clues than the limit of {MAX_CLUES:,}")
-    if clues * length > MAX_GUESS_SYMBOLS:
+    if max(clues * length, symbols) > MAX_GUESS_SYMBOLS:
         raise InputError(f"there are more guess symbols than the limit of {MAX_GUESS_SYMBOLS:,}")
 
 
@@ -185,8 +195,11 @@ def _typed_clue(stated: Any, number: int) -> Clue:
         raise InputError(f"clue {number} is no (guess, matches) pair: {_brief(stated)}") from None
     if not isinstance(guess, str):
         raise InputError(f"clue {number} needs a string as its guess, not {_brief(guess)}")
+    if not isinstance(name, str | None):
+        raise two_counts(f"clue {number}")
+    # Joining turns a subclass, such as NumPy's string, into a plain one.
     count = _whole(count, f"the count of clue {number}")
-    return Clue("".join(guess), count, None if name is None else "".join(str(name)), line)
+    return Clue("".join(guess), count, "".join(name or "") or None, line)
 
 
 def _whole(value: Any, what: str) -> int:
@@ -198,7 +211,7 @@ def _whole(value: Any, what: str) -> int:
     return index(value)
 
 
-def _typed_words(candidates: Any) -> Sequence[str]:
+def listed_words(candidates: Any) -> Sequence[str]:
     if isinstance(candidates, str | bytes) or not isinstance(candidates, Iterable):
         raise InputError(f"candidates must be a list of words, not {_brief(candidates)}")
     words = list(candidates)

@@ -1,17 +1,16 @@
 """Reading and writing puzzle files. The form is recognised from the content alone."""
 
 import os
-from collections.abc import Iterable
-from typing import BinaryIO
+from collections.abc import Iterable, Sequence
 
+from ..alphabet import parse_alphabet
 from ..errors import InputError
-from ..limits import MAX_FILE_BYTES
-from ..puzzle import Puzzle, alphabet_for, harmless
+from ..puzzle import Puzzle, alphabet_for, check_size, listed_words
+from .draft import Draft
+from .source import Path, Source, check_file_size, decode, read_bytes
 from .text import read_text
 from .writer import dumps as dumps
 
-Path = str | os.PathLike[str]
-Source = Path | BinaryIO
 Words = Path | Iterable[str]
 
 
@@ -23,8 +22,17 @@ def load_all(
     candidates: Words | None = None,
     length: int | None = None,
 ) -> list[Puzzle]:
-    """Every puzzle in a file. The options win over what the file states."""
-    return _puzzles(_read(source).decode("utf-8-sig"), alphabet, distinct, candidates, length)
+    """Every puzzle in a file. The options win over the rules that the file states.
+
+    `candidates` is a list of words or the path of one. `length` serves a file without clues.
+    """
+    options = _options(alphabet, distinct, candidates, length)
+    data = read_bytes(source)
+    if data.startswith(b"PK\x03\x04"):
+        from .workbook import read_workbook
+
+        return _puzzles(read_workbook(data, options))
+    return _puzzles(_drafts(decode(data), options))
 
 
 def load(
@@ -50,43 +58,61 @@ def loads(
     length: int | None = None,
 ) -> Puzzle:
     """The one puzzle in a string."""
-    return _only(_puzzles(text, alphabet, distinct, candidates, length))
+    if not isinstance(text, str):
+        raise InputError(f"loads reads a string, not {type(text).__name__}; load reads files")
+    check_file_size(len(text))
+    return _only(_puzzles(_drafts(text, _options(alphabet, distinct, candidates, length))))
 
 
 def _only(puzzles: list[Puzzle]) -> Puzzle:
     if len(puzzles) > 1:
-        raise InputError(f"there are {len(puzzles):,} puzzles here; read them with load_all")
+        raise InputError(f"the file holds {len(puzzles):,} puzzles, where one is expected")
     return puzzles[0]
 
 
-def _read(source: Source) -> bytes:
-    if not isinstance(source, str | os.PathLike):
-        return source.read(MAX_FILE_BYTES)
-    try:
-        with open(source, "rb") as file:
-            return file.read()
-    except OSError as error:
-        raise InputError(f"cannot read {harmless(str(source), 300)}: {error.strerror}") from None
-
-
-def _puzzles(
-    text: str, alphabet: str | None, distinct: bool, candidates: Words | None, length: int | None
-) -> list[Puzzle]:
+def _options(
+    alphabet: str | None, distinct: bool, candidates: Words | None, length: int | None
+) -> Draft:
+    options = Draft()
+    if not isinstance(alphabet, str | None) or not isinstance(length, int | None):
+        raise InputError("the alphabet must be a string like '0-9', and the length a whole number")
+    options.alphabet = None if alphabet is None else parse_alphabet(alphabet)
+    options.distinct, options.length = bool(distinct), length
     if isinstance(candidates, str | os.PathLike):
-        candidates = _read(candidates).decode().split()
-    words = None if candidates is None else list(candidates)
-    drafts = read_text(text)
-    assumed = False
-    if alphabet is None and words is None and not (drafts[0].alphabet or drafts[0].candidates):
-        alphabet, assumed = alphabet_for([clue for d in drafts for clue in d.clues], None)
+        from .rules import read_word_list
+
+        candidates = read_word_list(decode(read_bytes(candidates)), options.alphabet)
+    options.candidates = None if candidates is None else listed_words(candidates)
+    return options
+
+
+def _drafts(text: str, options: Draft) -> list[Draft]:
+    text = text.removeprefix("\ufeff")
+    if text[:4096].lstrip().startswith(("{", "[", "//", "```")):
+        from .json_form import read_json
+
+        if drafts := read_json(text, options):
+            return drafts
+    return read_text(text, options)
+
+
+def _puzzles(drafts: Sequence[Draft]) -> list[Puzzle]:
+    """The limits hold for a file as a whole, and its alphabet is inferred once."""
+    clues = [clue for draft in drafts for clue in draft.clues]
+    check_size(len(clues), 0, sum([len(clue.guess) for clue in clues]))
+    undeclared = [d for d in drafts if d.alphabet is None and d.candidates is None]
+    if len(undeclared) > 1:
+        alphabet, assumed = alphabet_for([clue for d in undeclared for clue in d.clues], None)
+        for draft in undeclared:
+            draft.alphabet, draft.assumed = alphabet, assumed
     return [
         Puzzle(
             draft.clues,
-            alphabet or draft.alphabet,
-            length=length or draft.length,
-            distinct=distinct or draft.distinct,
-            candidates=words or draft.candidates,
-            alphabet_assumed=assumed,
+            draft.alphabet,
+            length=draft.length,
+            distinct=draft.distinct,
+            candidates=draft.candidates,
+            alphabet_assumed=draft.assumed,
         )
         for draft in drafts
     ]

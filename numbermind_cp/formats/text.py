@@ -1,35 +1,95 @@
-"""Puzzles as lines of text."""
+"""Puzzles as text. The plain form is read here; other layouts load their readers on demand."""
 
-from ..alphabet import parse_alphabet
-from ..errors import InputError
-from ..puzzle import Clue
-from .draft import Draft
+from ..alphabet import BLANKS, blank_of, characters_outside
+from ..puzzle import Clue, check_size
+from .contest import blocks, check_header
+from .damage import check_stored_as_text, without_decoration
+from .draft import Draft, Line, NoClues
+from .rules import stated_rules
+from .sections import Splitter
+from .source import split_lines
+from .vocabulary import HEADINGS
 
 
-def read_text(text: str) -> list[Draft]:
-    drafts = [Draft()]
-    for number, line in enumerate(text.splitlines(), 1):
-        words = line.partition("#")[0].replace(";", " ").removesuffix("correct").split()
-        if not words:
-            continue
-        is_rule = words[0] in ("alphabet:", "length:", "distinct:", "candidates:")
-        is_header = len(words) < 3 and all(w.isdecimal() and len(w) < 4 for w in words)
-        is_header = is_header and drafts[-1].length is None and not is_rule
-        if (is_rule or is_header) and drafts[-1].clues:
-            drafts.append(Draft())
-        draft = drafts[-1]
-        if words[0] == "alphabet:":
-            draft.alphabet = parse_alphabet(words[1])
-        elif words[0] == "length:":
-            draft.length = int(words[1])
-        elif words[0] == "distinct:":
-            draft.distinct = words[1] == "yes"
-        elif words[0] == "candidates:":
-            draft.candidates = words[1:]
-        elif is_header or (number == 1 and len(words) == 1):
-            continue
-        elif len(words) == 2 and words[1].isdecimal():
-            draft.clues.append(Clue(words[0], int(words[1]), None, number))
-        else:
-            raise InputError(f"line {number} is not a guess and a count")
+def read_text(text: str, options: Draft) -> list[Draft]:
+    drafts = []
+    for section in Splitter(options).split(split_lines(text)):
+        rules = stated_rules(section.rules, options)
+        found = _read_body(section.body, rules)
+        if not found and (rules.length is not None or rules.candidates is not None):
+            found = [[]]
+        drafts += [rules.with_clues(clues) for clues in found]
+    if not drafts:
+        raise NoClues("no clues found; write one a line, such as '90342 2'")
     return drafts
+
+
+def _read_body(body: list[Line], rules: Draft) -> list[list[Clue]]:
+    if rules.length is not None and (clues := _plain_clues(body, rules)):
+        return [without_decoration(clues, rules)]
+    joined = "\n".join([text for _, text in body])
+    if not joined.isascii() or any(control in joined for control in "\0\x1a\x1b"):
+        from .typography import plain_text
+
+        texts = plain_text(joined, rules.alphabet).split("\n")
+        body = [(line[0], text) for line, text in zip(body, texts, strict=True) if text.strip()]
+    del joined
+    found = []
+    for header, lines in blocks(body):
+        clues = _read_block(lines, rules)
+        if header:
+            check_header(header, clues)
+        if clues:
+            found.append(clues)
+    return found
+
+
+def _read_block(lines: list[Line], rules: Draft) -> list[Clue]:
+    clues = _plain_clues(lines, rules)
+    if clues is None:
+        from .lines import read_lines
+        from .table import read_table
+
+        if (in_table := read_table(lines, rules)) is not None:
+            return in_table
+        clues = read_lines(lines, rules)
+    if clues and _has_cells(dict(lines)[clues[0].line or 0]):
+        check_stored_as_text(clues)
+    return without_decoration(clues, rules)
+
+
+def _has_cells(text: str) -> bool:
+    return "\t" in text or any(mark in text and f" {mark}" not in text for mark in ",;")
+
+
+def _plain_clues(lines: list[Line], rules: Draft) -> list[Clue] | None:
+    """The clues, if every line is a sound `GUESS COUNT` with at most a comment after it."""
+    clues = []
+    length = rules.length
+    for number, text in lines:
+        guess, *rest = text.split(None, 2)
+        length = length or len(guess)
+        count = rest[0] if rest else ""
+        if len(guess) != length or not (count.isdecimal() and count.isascii() and len(count) < 6):
+            return None
+        if int(count) > length or (count[0] == "0" and count != "0"):
+            return None
+        if len(rest) == 2 and rest[1][0] != "#":
+            return None
+        name = rest[1][1:].strip() or None if len(rest) == 2 else None
+        clues.append(Clue(guess, int(count), name, number))
+    check_size(len(clues), length or 0)
+    return clues if _are_guesses([clue.guess for clue in clues], rules) else None
+
+
+def _are_guesses(guesses: list[str], rules: Draft) -> bool:
+    alphabet = rules.alphabet or ""
+    others = characters_outside("".join(guesses), alphabet + BLANKS + blank_of(alphabet))
+    if not others and rules.length is not None:
+        return True
+    if not all(other.isalnum() and other.isascii() for other in others):
+        return False
+    if not guesses or len(guesses[0]) > 12:
+        return True
+    # A title such as `Round 2` has this form too.
+    return not any(guess.istitle() or guess.lower() in HEADINGS for guess in guesses)

@@ -6,8 +6,11 @@ from ..puzzle import Puzzle, harmless
 
 def dumps(puzzle: Puzzle) -> str:
     """The text of a puzzle file. Several, joined by an empty line, load as several puzzles."""
+    spec = describe_alphabet(puzzle.alphabet)
+    if not all(symbol.isalnum() or symbol in "+-" for symbol in spec):
+        spec = f'"{spec}"'
     remark = " (assumed)" if puzzle.alphabet_assumed else ""
-    lines = [f"alphabet: {describe_alphabet(puzzle.alphabet)}{remark}", f"length: {puzzle.length}"]
+    lines = [f"alphabet: {spec}{remark}", f"length: {puzzle.length}"]
     if puzzle.distinct:
         lines.append("distinct: yes")
     if puzzle.candidates is not None:

@@ -1,0 +1,74 @@
+"""Guesses that look whole, but that a spreadsheet or a list's layout has changed."""
+
+from ..alphabet import BLANKS
+from ..errors import InputError
+from ..puzzle import Clue, place_of
+from .draft import Draft, is_running
+
+AS_TEXT = "store that column as text and enter the guesses again"
+SPREADSHEET_DIGITS = 15
+
+
+def rounded(place: str) -> InputError:
+    return InputError(f"{place}: a spreadsheet has rounded the guess as a number; {AS_TEXT}")
+
+
+def check_stored_as_text(clues: list[Clue]) -> None:
+    """Refuses digit guesses that lost leading zeros, or their digits after the 15th."""
+    guesses = [clue.guess for clue in clues]
+    if not guesses or not all(g.isdecimal() and (g[0] != "0" or g == "0") for g in guesses):
+        return
+    longest = max(map(len, guesses))
+    if longest > SPREADSHEET_DIGITS and not any(g[SPREADSHEET_DIGITS:].strip("0") for g in guesses):
+        raise InputError(
+            f"{place_of(clues, 0)}: every guess has only zeros after its 15th digit, "
+            f"so a spreadsheet has rounded them; {AS_TEXT}"
+        )
+    short = [at for at, guess in enumerate(guesses) if len(guess) < longest]
+    if short and (len(short) < len(guesses) - 1 or len(guesses) < 4):
+        raise InputError(
+            f"{place_of(clues, short[0])} has {len(guesses[short[0]])} symbols, the others "
+            f"{longest}; if a spreadsheet dropped leading zeros, {AS_TEXT}"
+        )
+
+
+def without_decoration(clues: list[Clue], rules: Draft) -> list[Clue]:
+    """Settles punctuation that all guesses share, as in `903-42`, `90342.0` or `1.90342`.
+
+    It could also be a blank in every guess. A stated length decides.
+    """
+    guesses = [clue.guess for clue in clues]
+    marks = [mark for mark in ".-" if guesses and mark in guesses[0]]
+    marks = [mark for mark in marks if mark not in (rules.alphabet or "")]
+    if not marks or rules.length == len(guesses[0]):
+        return clues
+    bare, is_certain = _undecorated(guesses, marks[0])
+    if not bare[0] or bare == guesses:
+        return clues
+    if is_certain or rules.length == len(bare[0]):
+        return [Clue(guess, *clue[1:]) for guess, clue in zip(bare, clues, strict=True)]
+    if len(clues) < 3:
+        return clues
+    raise InputError(
+        f"{place_of(clues, 0)}: the '{marks[0]}' in every guess may be punctuation or a blank; "
+        f"add the line 'length: {len(bare[0])}' or 'length: {len(guesses[0])}' to choose"
+    )
+
+
+def _undecorated(guesses: list[str], mark: str) -> tuple[list[str], bool]:
+    """The guesses without the mark if it may be punctuation, and whether it surely is."""
+    pieces = [guess.split(mark) for guess in guesses]
+    if any(len(parts) == 1 for parts in pieces):
+        return guesses, False
+    if len(pieces) > 2 and is_running([parts[0] for parts in pieces]) and pieces[0][0] == "1":
+        bare = [guess.partition(mark)[2] for guess in guesses]
+        return bare, len(bare[0]) > 3 and not any(blank in "".join(bare) for blank in BLANKS)
+    if mark == "." and all(len(p) == 2 and p[0].isdecimal() and set(p[1]) == {"0"} for p in pieces):
+        return [parts[0] for parts in pieces], len(pieces) > 5
+    sizes = {tuple(map(len, parts)) for parts in pieces}
+    size = min(sizes)
+    is_number = 0 < size[0] <= 3 and set(size[1:]) == {3} and "".join(pieces[0]).isdecimal()
+    if len(sizes) > 1 or (mark == "." and not is_number):
+        return guesses, False
+    is_regular = len(pieces) > 2 and len(size) > 2 and len(set(size)) == 1
+    return ["".join(parts) for parts in pieces], is_regular

@@ -1,0 +1,135 @@
+"""Guesses typed in pieces, as in `9 0 3 4 2`, `[A, B, C]` or `5616 1856 5051 8293`."""
+
+from collections import Counter
+
+from ..errors import InputError
+from ..puzzle import check_size
+from .counts import numbers_in, value_of
+from .draft import Draft, Line, has_digit, is_running, sample_of
+from .tokens import Token, Tokenizer, family
+
+_MAX_GROUP = 10
+
+
+def join_groups(lines: list[Line], tokenize: Tokenizer, rules: Draft) -> list[Line]:
+    """The lines with their guesses in one piece, if most of them have theirs in several."""
+    sample = sample_of(lines)
+    runs = [(number, run) for number, text in sample if (run := _pieces(text, tokenize, rules))]
+    if len(runs) * 2 <= len(sample):
+        return lines
+    usual = Counter(len(run) for _, run in runs).most_common(1)[0][0]
+    runs = [(number, run) for number, run in runs if len(run) == usual]
+    skip = int(_starts_with_label([run for _, run in runs], runs[0][0], rules.length))
+    sizes = Counter(tuple(len(piece[0]) for piece in run[skip:]) for _, run in runs)
+    if not _is_one_guess(sizes.most_common(1)[0][0], runs[0], rules.length):
+        return lines
+    length = sum(sizes.most_common(1)[0][0])
+    check_size(sum(len(text) > length + usual for _, text in lines), length)
+    joined = []
+    for number, text in lines:
+        run = _pieces(text, tokenize, rules)[skip:]
+        if len(run) > 1:
+            guess = "".join([piece[0] for piece in run])
+            text = text[: run[0].start()] + guess + text[run[-1].end() :]
+        joined.append((number, text))
+    return joined
+
+
+def _pieces(text: str, tokenize: Tokenizer, rules: Draft) -> list[Token]:
+    """The longest run of evenly separated tokens of one family, without the count."""
+    best: list[Token] = []
+    run: list[Token] = []
+    run_gap, run_kind = "", ""
+    for token in tokenize(text):
+        kind = _kind(token[0], rules.alphabet)
+        gap = (text[run[-1].end() : token.start()].strip() or " ") if run else ""
+        if not kind:
+            run = []
+        elif run and (kind == run_kind or "blanks" in (kind, run_kind)):
+            run = run if len(run) == 1 or gap == run_gap else [run[-1]][len(run) > 2 :]
+            run.append(token)
+        else:
+            run = [token]
+        run_gap, run_kind = gap, run_kind if kind == "blanks" and len(run) > 1 else kind
+        if len(run) > len(best):
+            best = run
+    if best and best[-1][0].isdecimal() and not _has_count_elsewhere(text, best):
+        best = best[:-1]
+        # The dash of `9 0 3 4 2 - 2` separates the count.
+        best = best[:-1] if best and best[-1][0] == "-" else best
+    elif best and best[-1][0] == "-" and text[best[-1].end() :].strip()[:1].isdecimal():
+        best = best[:-1]
+    if best and best[0][0] == "-" and not text[: best[0].start()].strip():
+        best = best[1:]
+    is_fraction = len(best) == 2 and text[best[0].end()] == "/"
+    return best if len(best) > 1 and not is_fraction else []
+
+
+def _kind(token: str, alphabet: str | None) -> str:
+    """The family of a token that could be a piece of a guess."""
+    kind = family(token)
+    if len(token) > _MAX_GROUP or (len(token) > 1 and "." in token and kind == "digits"):
+        return ""
+    if alphabet and kind != "blanks" and set(token.lower()) <= set(alphabet.lower() + "._?-"):
+        return "digits" if has_digit(alphabet) else "letters"
+    if kind == "letters":
+        return kind if len(token) == 1 or token.isupper() else ""
+    return kind if kind == "digits" or (len(token) == 1 and token not in "*•+") else ""
+
+
+def _has_count_elsewhere(text: str, run: list[Token]) -> bool:
+    before, after = text[: run[0].start()], text[run[-1].end() :]
+    if after[:1] in ")]}" and after:
+        return bool(numbers_in(after) or numbers_in(before))
+    if after.lstrip().startswith(("/", "of ", "out of ")):
+        return False
+    return any(value_of(number) < 10**5 for number in numbers_in(after)[:1])
+
+
+def _starts_with_label(runs: list[list[Token]], line: int, length: int | None) -> bool:
+    """Whether the first piece of each run is the clue's number, or the end of its name."""
+    first = runs[0]
+    whole = sum(len(piece[0]) for piece in first)
+    if length is not None:
+        return whole != length
+    if len(first) > 3 and len(first[0][0]) > len(first[1][0]) == 1:
+        return True
+    labels = [run[0][0] for run in runs]
+    names = {run[0].string[: run[0].start()] for run in runs}
+    after_word = len(names) == 1 and names.pop().rstrip(" #")[-1:].isalpha()
+    if not is_running(labels) or (len(runs) < 3 and not (after_word or labels[0] == "1")):
+        return False
+    if len(runs) > 9 or after_word or len(first) == 2 or len(labels[0]) != len(first[1][0]):
+        return True
+    if labels[0] not in ("0", "1"):
+        return False
+    raise _ambiguous(line, f"'{labels[0]}' may number the clue", whole - len(labels[0]), whole)
+
+
+def _is_one_guess(
+    sizes: tuple[int, ...], first: tuple[int, list[Token]], length: int | None
+) -> bool:
+    if len(sizes) < 2 or length is not None:
+        return len(sizes) > 1 and sum(sizes) == length
+    line, run = first
+    is_digits = family(run[-1][0]) == "digits"
+    in_thousands = is_digits and sizes[0] <= 3 and set(sizes[1:]) == {3}
+    in_order = len(set(sizes[:-1])) == 1 and sizes[0] >= sizes[-1]
+    if set(sizes) == {1}:
+        return True
+    if not (in_thousands or in_order) or (
+        is_digits and sizes[-1] < min(sizes[0], 3) and len(sizes) < 3
+    ):
+        return False
+    if len(sizes) > 2 and not (is_digits and sizes[-1] == 1):
+        return True
+    if len(sizes) == 2 and sizes[0] not in (sizes[1], 4, 5, 10) and not in_thousands:
+        return False
+    raise _ambiguous(line, f"'{run[-len(sizes)][0]}' may be a name", sizes[-1], sum(sizes))
+
+
+def _ambiguous(line: int, reading: str, short: int, long: int) -> InputError:
+    return InputError(
+        f"line {line}: {reading} or be part of the guess; "
+        f"add the line 'length: {short}' or 'length: {long}' to choose"
+    )
