@@ -1,4 +1,5 @@
 import json
+import math
 import random
 from itertools import product
 
@@ -6,7 +7,10 @@ import pytest
 
 import numbermind_cp as nm
 from benchmarks.families import planted
+from numbermind_cp.budget import Budget
+from numbermind_cp.errors import OutOfTime
 from numbermind_cp.jobs.explaining import new_counts, redundancy, repairs
+from numbermind_cp.jobs.subsets import Subsets
 
 from .truth import allowed_secrets, brute_force, random_puzzle, score
 
@@ -104,6 +108,47 @@ def test_the_ways_for_large_puzzles_agree_with_brute_force(monkeypatch, question
     monkeypatch.setattr(redundancy, "COUNTABLE", 2)
     for puzzle in map(damaged, range(1000, 1150)):
         assert_true_to_brute_force(puzzle, nm.explain(puzzle, limit=3), 3)
+
+
+def test_questions_that_overrun_their_slice_change_nothing(monkeypatch):
+    rng = random.Random(0)
+
+    def moody(self, kept, wanted, budget, seconds):
+        overruns = seconds < math.inf and rng.random() < 0.4
+        return None if overruns else self.secrets(kept, wanted, budget)
+
+    monkeypatch.setattr(Subsets, "attempt", moody)
+    monkeypatch.setattr(repairs, "PLAIN_QUESTIONS", 5)
+    monkeypatch.setattr(repairs, "SCAN_LIMIT", 0)
+    for puzzle in map(damaged, range(3000, 3150)):
+        assert_true_to_brute_force(puzzle, nm.explain(puzzle))
+
+
+def test_a_stop_at_any_moment_leaves_only_true_claims(monkeypatch):
+    checks_left = 0
+
+    def check(self):
+        nonlocal checks_left
+        checks_left -= 1
+        if checks_left < 0:
+            raise OutOfTime
+
+    monkeypatch.setattr(Budget, "check", check)
+    for seed in range(4000, 4300):
+        puzzle, checks_left = damaged(seed), seed % 50 * (1 + seed % 7)
+        result, table = nm.explain(puzzle, limit=1000), secrets_by_changes(puzzle)
+        broken = {frozenset(change[0] for change in changes) for changes in table}
+        assert not any({clue} in broken for clue in result.redundant)
+        assert not result.conflict or not any(b.isdisjoint(result.conflict) for b in broken)
+        assert all(len(changes) >= result.least_changes for changes in table)
+        for repair in result.repairs:
+            secrets = table[changes_of(repair)]
+            assert repair.secret in secrets and repair.unique in (None, len(secrets) == 1)
+            assert not result.repairs_smallest or len(repair.changes) == result.least_changes
+        if result.repairs_complete:
+            assert len(result.repairs) == sum(len(each) == result.least_changes for each in table)
+        if not result.stopped:
+            assert_true_to_brute_force(puzzle, result, 1000)
 
 
 def test_an_unseen_symbol_never_changes_the_answer():
