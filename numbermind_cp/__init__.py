@@ -15,9 +15,11 @@ __version__ = "0.1.0"
 _LAZY = {
     "formats": ("dumps", "load", "load_all", "loads"),
     "jobs.check": ("CheckResult", "check"),
+    "jobs.compile": ("CompileResult", "LiveCnf", "LiveCpModel", "compile", "to_cnf", "to_cp_model"),
     "jobs.explain": ("ExplainResult", "Repair", "explain"),
     "jobs.generate": ("GenerateResult", "generate"),
     "jobs.solve": ("SolveResult", "solve"),
+    "jobs.verify": ("VerifyResult", "verify"),
 }
 
 if TYPE_CHECKING:
@@ -27,6 +29,12 @@ if TYPE_CHECKING:
     from .formats import loads as loads
     from .jobs.check import CheckResult as CheckResult
     from .jobs.check import check as check
+    from .jobs.compile import CompileResult as CompileResult
+    from .jobs.compile import LiveCnf as LiveCnf
+    from .jobs.compile import LiveCpModel as LiveCpModel
+    from .jobs.compile import compile as compile
+    from .jobs.compile import to_cnf as to_cnf
+    from .jobs.compile import to_cp_model as to_cp_model
     from .jobs.explain import ExplainResult as ExplainResult
     from .jobs.explain import Repair as Repair
     from .jobs.explain import explain as explain
@@ -34,6 +42,8 @@ if TYPE_CHECKING:
     from .jobs.generate import generate as generate
     from .jobs.solve import SolveResult as SolveResult
     from .jobs.solve import solve as solve
+    from .jobs.verify import VerifyResult as VerifyResult
+    from .jobs.verify import verify as verify
 else:
 
     def __getattr__(name: str) -> object:

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from ..errors import InputError
 from ..jobs.solve import SolveResult, solve
 from ..puzzle import Puzzle
 from . import exits, options
@@ -28,6 +29,7 @@ DIFFERENCES_NAMED = 20
 @click.option("--all", is_flag=True, help="List every secret as it is found.")
 @click.option("--limit", type=int, help="With --all, stop after this many.")
 @click.option("--cross-check", is_flag=True, help="Solve again with native, and compare.")
+@click.option("--proof", metavar="OUT", help="Write a certificate that `verify` can check.")
 @options.backend
 @options.no_presolve
 @options.time_limit(None)
@@ -43,6 +45,10 @@ def command(scheduler: str | None, **given: Any) -> int:
         code = listing.close(puzzle, result) if listing else _report(puzzle, result, as_json)
         if result.status == "none":
             remark("To see which clues conflict, and how to repair them, run: numbermind explain")
+        if given["proof"] is not None:
+            remark(_proof_remark(result))
+            if result.complete and result.proof is None:
+                code = exits.OUT_OF_TIME
         if given["cross_check"] and not result.cross_checked:
             remark("The cross-check did not finish.")
             return exits.OUT_OF_TIME
@@ -50,7 +56,23 @@ def command(scheduler: str | None, **given: Any) -> int:
 
     with executor_at(scheduler) as executor:
         on_solution = listing.add if listing else None
-        return run_each(solve, report, executor=executor, on_solution=on_solution, **given)
+        given.update(executor=executor, on_solution=on_solution)
+        if given["proof"] is None:
+            return run_each(solve, report, **given)
+        from .single import protect_inputs, run_single
+
+        if given["proof"] == "-":
+            raise InputError("--proof needs a file, since the verdict goes to standard output")
+        protect_inputs(given["proof"], given)
+        return run_single(solve, report, "--proof", **given)
+
+
+def _proof_remark(result: SolveResult) -> str:
+    if result.proof is not None:
+        return f"Wrote the certificate to {result.proof}."
+    if result.status == "multiple":
+        return "No certificate was written: the two secrets show that neither is unique."
+    return "No certificate was written: the run stopped before one was complete."
 
 
 def _report(puzzle: Puzzle, result: SolveResult, as_json: bool) -> int:

@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 from pysat.card import CardEnc, EncType
 
+from .cnf_size import PAIRWISE_UP_TO
 from .model import Assignment, Model
 
 Clause = list[int]
-# Up to this many symbols, a clause per pair propagates faster than a counter.
-PAIRWISE_UP_TO = 12
 
 
 class AtMost(NamedTuple):

@@ -1,6 +1,9 @@
 """Foresee the size of a CNF, so that one which would not fit in memory is never started."""
 
-from math import log2, sqrt
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from math import ceil, comb, log2, sqrt
 
 from ..errors import InputError
 from ..settings import CLAUSE_ENCODINGS
@@ -8,22 +11,24 @@ from .model import Model
 
 # A clause costs about 150 bytes, as a Python list and again inside a solver.
 MAX_CLAUSES = 20_000_000
+# Up to this many symbols, a clause per pair propagates faster than a counter.
+PAIRWISE_UP_TO = 12
 
 
 def estimate_clauses(model: Model, encoding: str) -> int:
     """Roughly how many clauses the Model takes; an at-most constraint counts by its memory."""
-    copies = model.cell_copies() if max(model.copies, default=1) > 1 else None
-    total = 3.0 * model.cells + len(model.words or ()) * model.groups
-    for group, size in enumerate(model.copies):
-        if size > 1:
-            total += 2 * _at_most(size * len(model.group(group)), size, encoding)
-    for row in range(model.rows):
-        literals = model.row_start[row + 1] - model.row_start[row]
-        if copies is not None:
-            literals = sum(map(copies.__getitem__, model.row(row).cells))
-        total += _at_most(literals, model.high[row], encoding)
-        total += _at_most(literals, literals - model.low[row], encoding)
-    return int(total)
+    total: float = 0 if model.words is None else len(model.words) * model.groups + 1
+    for (cells, copies), times in Counter(
+        zip(_sizes(model.group_start), model.copies, strict=True)
+    ).items():
+        total += times * _group(cells, copies, encoding)
+    literals = _sizes(model.row_start)
+    if max(model.copies, default=1) > 1:
+        copies_of = model.cell_copies().__getitem__
+        literals = [sum(map(copies_of, model.row(row).cells)) for row in range(model.rows)]
+    for shape, times in Counter(zip(literals, model.low, model.high, strict=True)).items():
+        total += times * _between(*shape, encoding)
+    return round(total)
 
 
 def require_fit(model: Model, encoding: str) -> int:
@@ -43,25 +48,49 @@ def require_fit(model: Model, encoding: str) -> int:
     )
 
 
+def _sizes(starts: Sequence[int]) -> list[int]:
+    return [end - start for start, end in pairwise(starts)]
+
+
+def _group(cells: int, copies: int, encoding: str) -> float:
+    if copies > 1:
+        return cells * (copies - 1) + _between(cells * copies, copies, copies, encoding)
+    return 1 + (comb(cells, 2) if cells <= PAIRWISE_UP_TO else _at_most(cells, 1, encoding))
+
+
+def _between(literals: int, low: int, high: int, encoding: str) -> float:
+    return _at_most(literals, high, encoding) + _at_most(literals, literals - low, encoding)
+
+
 def _at_most(literals: int, bound: int, encoding: str) -> float:
-    """Clauses for `sum(literals) <= bound`, fitted to what PySAT writes."""
-    if bound >= literals or bound < 0:
+    """Clauses for `sum(literals) <= bound`. The totalizers are fitted to what PySAT writes."""
+    if bound >= literals:
         return 0
-    if bound in (0, literals - 1):
+    if bound == 0:
         return literals
+    if bound < 0 or bound == literals - 1:
+        return 1
     match encoding:
         case "seqcounter":
-            return 2 * bound * (literals - bound) + literals
+            return 2 * bound * (literals - bound - 1) + literals
         case "totalizer":
-            return literals * (literals / 2 + log2(literals))
+            return literals * ((literals - 1) / 2 + log2(literals)) + 1
         case "mtotalizer":
-            return literals * (1.4 * sqrt(literals) + log2(literals) + 2)
+            return literals * (1.47 * sqrt(literals) + 3)
+        case "kmtotalizer" if bound == 1:
+            return 4 * (literals - 1)
         case "kmtotalizer":
-            return literals * (1.3 * sqrt(bound) + log2(bound) + 3)
+            return literals * (1.47 * sqrt(bound) + 5) - 3 * bound - 8
         case "sortnetwrk":
-            levels = (literals - 1).bit_length()
-            return 0.75 * 2.0**levels * (levels * levels - levels + 4)
+            return _sorter((literals - 1).bit_length()) + 2
         case "cardnetwrk":
-            levels = min(bound, literals - bound).bit_length() + 1
-            return 0.75 * (literals + 2.0**levels) * (levels * levels + 4)
+            # Blocks a little longer than the bound are sorted, and then merged one by one.
+            levels = bound.bit_length()
+            blocks = ceil(literals / (1 << levels))
+            return blocks * _sorter(levels) + (blocks - 1) * 1.5 * (1 << levels) * (levels + 2) + 2
     return literals / 4
+
+
+def _sorter(levels: int) -> float:
+    """Clauses in an odd-even sorting network on 2^levels inputs."""
+    return 0.75 * (1 << levels) * (levels * levels - levels + 4) - 3

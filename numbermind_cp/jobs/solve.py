@@ -1,5 +1,6 @@
 """Find the secret, and prove whether it is the only one."""
 
+import os
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
@@ -23,7 +24,7 @@ class SolveResult:
     """`backend` names what decided: a back end, or "presolve" where that was enough.
 
     `complete` says that every solution was found. `cross_checked` says that `native` finished
-    and agreed.
+    and agreed. `proof` is the path of the certificate, if one was written.
     """
 
     status: Status
@@ -34,6 +35,7 @@ class SolveResult:
     backend: str
     seconds: float
     cross_checked: bool = False
+    proof: str | None = None
 
 
 def solve(
@@ -44,6 +46,7 @@ def solve(
     all: bool = False,
     limit: int | None = None,
     cross_check: bool = False,
+    proof: str | os.PathLike[str] | None = None,
     presolve: bool = True,
     time_limit: float | None = None,
     workers: int | None = None,
@@ -59,11 +62,14 @@ def solve(
 
     `first` stops at one secret. `all` lists every secret, or `limit` of them. With
     `on_solution`, each goes there as it is found, and the result keeps only the first two.
+    `proof` is a file to write a certificate to, if the status is `unique` or `none`.
     Ctrl-C raises Interrupted, which carries the result so far.
     """
     budget = Budget(time_limit, progress)
     settings = Settings(backend, presolve, workers, seed, sat_solver, encoding, branching, executor)
     wanted = _wanted(first, all, limit)
+    if proof is not None:
+        _require_provable(proof, first or all)
     run = _Run(puzzle, settings, budget, wanted, limit, on_solution, fingerprint=cross_check)
     cross_checked = False
     try:
@@ -73,6 +79,8 @@ def solve(
         if run.exhausted and not all:
             confirm_alphabet(puzzle, budget, workers)
         run.finished = True
+        if proof is not None and run.exhausted:
+            run.certify(proof)
         if cross_check:
             reference = Settings("native", branching=branching)
             run.compare(_Run(puzzle, reference, budget, wanted, limit, lambda _: None, True))
@@ -82,6 +90,14 @@ def solve(
     except KeyboardInterrupt:
         raise Interrupted(run.result(False)) from None
     return run.result(cross_checked)
+
+
+def _require_provable(proof: str | os.PathLike[str], listing: bool) -> None:
+    from ..files import require_writable
+
+    if listing:
+        raise InputError("--proof goes with neither --first nor --all")
+    require_writable(proof)
 
 
 def _wanted(first: bool, every: bool, limit: int | None) -> int | None:
@@ -120,6 +136,7 @@ class _Run:
         self._found = 0
         # A sum of hashes compares two listings in any order without holding either.
         self._fingerprint = 0 if fingerprint else None
+        self._proof: str | None = None
         self.exhausted = False
         self.finished = False
 
@@ -132,6 +149,14 @@ class _Run:
                     self._keep(secret)
                 self._found += 1
         self.exhausted = self._found != self._wanted
+
+    def certify(self, path: str | os.PathLike[str]) -> None:
+        from ..files import write_atomically
+        from ..proof.certificate import certify
+
+        secret = self._kept[0] if self._kept else None
+        write_atomically(path, certify(self._puzzle, secret, self._budget))
+        self._proof = os.fspath(path)
 
     def compare(self, reference: "_Run") -> None:
         reference.collect()
@@ -158,6 +183,7 @@ class _Run:
             self._secrets.decided_by,
             self._budget.elapsed(),
             cross_checked,
+            self._proof,
         )
 
     def _keep(self, secret: str) -> None:

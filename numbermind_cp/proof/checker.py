@@ -16,6 +16,8 @@ import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import batched
+from operator import eq
 from typing import BinaryIO, NamedTuple
 
 FIRST_LINE = "numbermind certificate 1"
@@ -40,23 +42,13 @@ class Statement(NamedTuple):
     def digest(self) -> str:
         """Tells a certificate for another puzzle from a damaged one. No step relies on it."""
         lines = [f"length {self.length}", *(f"{guess} {matches}" for guess, matches in self.clues)]
-        lines += ["distinct"] * self.distinct + sorted(self.candidates or ())
+        lines += ["distinct"] * self.distinct + list(self.candidates or ())
         return hashlib.sha256("\n".join([*lines, ""]).encode()).hexdigest()
 
 
 def require(condition: object, reason: str) -> None:
     if not condition:
         raise Refused(reason)
-
-
-def fits(puzzle: Statement, secret: str) -> bool:
-    """Whether a secret meets every clue and rule, the list of candidates aside."""
-    return (
-        len(secret) == puzzle.length
-        and all(sum(map(str.__eq__, guess, secret)) == matches for guess, matches in puzzle.clues)
-        and set(secret) <= set(puzzle.alphabet)
-        and (not puzzle.distinct or len(set(secret)) == len(secret))
-    )
 
 
 class Checker:
@@ -105,7 +97,7 @@ class Checker:
             require(line == "none" or word == "unique", "the claim is missing")
             if word == "unique":
                 listed = puzzle.candidates is None or value in puzzle.candidates
-                require(listed and fits(puzzle, value), "the secret does not fit the puzzle")
+                require(listed and self.fitting([value]), "the secret does not fit the puzzle")
                 self.secret = value
             self.tree = Tree(puzzle, self.secret, self.poll)
 
@@ -136,9 +128,24 @@ class Checker:
 
     def try_candidates(self) -> None:
         require(self.puzzle.candidates is not None, "the puzzle has no candidates")
-        for word in self.puzzle.candidates or ():
+        for words in batched(self.puzzle.candidates or (), 500):
+            require(set(self.fitting(words)) <= {self.secret}, "another candidate fits")
+
+    def fitting(self, words: Sequence[str]) -> list[str]:
+        """The words that meet every clue and rule, the list of candidates aside."""
+        puzzle = self.puzzle
+        for guess, matches in puzzle.clues:
             self.poll()
-            require(word == self.secret or not fits(self.puzzle, word), "another candidate fits")
+            words = [word for word in words if sum(map(eq, guess, word)) == matches]
+            if not words:
+                break
+        return [
+            word
+            for word in words
+            if len(word) == puzzle.length
+            and set(word) <= set(puzzle.alphabet)
+            and (not puzzle.distinct or len(set(word)) == len(word))
+        ]
 
 
 class Tree:
@@ -173,6 +180,7 @@ class Tree:
     def weights(self, text: str) -> dict[int, int]:
         numbers = list(map(int, text.replace(":", " ").split()))
         weights = {row - 1: weight for row, weight in zip(numbers[::2], numbers[1::2], strict=True)}
+        require(2 * len(weights) == len(numbers), "a row has two weights")
         require(not weights or 0 <= min(weights) <= max(weights) < len(self.rows), "no such row")
         return weights
 

@@ -3,7 +3,7 @@
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Generator, Iterator, Sequence
-from itertools import chain, compress
+from itertools import batched, chain, compress, islice
 from math import exp, gcd
 from typing import NamedTuple
 
@@ -16,15 +16,17 @@ from ..kernels.ledger import Ledger
 from . import remainders
 
 ROOT_EFFORT = 60
-NODE_EFFORT = 12
-# `Bound.advise` gives weights in these units, and shrinks the ones that it starts from.
+NODE_EFFORT = 16
+# `Bound.advise` gives weights in these units.
 SCALE = 4096
 # Coarser weights make a shorter file, but their errors add up over a large Model.
 COARSE_UP_TO_ENTRIES = 3000
 COARSE_DIVISOR = 64
 # A step costs the checker as much as a branch does, so it has to ban this share of open cells.
-WORTHWHILE = 0.1
-MAX_PARITY_ROWS = 1000
+WORTHWHILE = 0.4
+# To keep parity linear, rows go in batches, each with the first few rows to compare against.
+PARITY_BATCH = 500
+PARITY_ANCHORS = 100
 # A linear program is tried before branching on this many interchangeable cells, if it is small.
 LONG_CLASS = 4
 MAX_PROGRAM_ENTRIES = 50_000
@@ -175,14 +177,14 @@ class Prover:
                 if gaps.setdefault(same, gap) != gap:
                     more, fewer = (row, same) if gap > gaps[same] else (same, row)
                     return f"bound {more + 1}:1 {fewer + 1}:-1"
-        rows = list(gaps)[:MAX_PARITY_ROWS]
-        moves = self._moves(choices, rows)
-        found = remainders.refute(moves, [gaps[row] for row in rows], self._budget.check)
-        if found is None:
-            return None
-        modulus, weights = found
-        terms = [f" {row + 1}:{y}" for row, y in zip(rows, weights, strict=True) if y]
-        return f"modulo {modulus}" + "".join(terms)
+        for batch in batched(gaps, PARITY_BATCH):
+            rows = sorted({*islice(gaps, PARITY_ANCHORS), *batch})
+            moves = self._moves(choices, rows)
+            if found := remainders.refute(moves, [gaps[row] for row in rows], self._budget.check):
+                modulus, weights = found
+                terms = [f" {row + 1}:{y}" for row, y in zip(rows, weights, strict=True) if y]
+                return f"modulo {modulus}" + "".join(terms)
+        return None
 
     def _moves(self, choices: list[list[int]], rows: list[int]) -> set[tuple[int, int]]:
         """Each position's first live cell with each other one, as bit masks over these rows."""

@@ -1,0 +1,78 @@
+"""The `compile` command."""
+
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
+
+import click
+
+from ..compiler.exporters import FORMATS
+from ..errors import InputError
+from ..jobs.check import check
+from ..jobs.compile import DEFAULT_ENCODING, CompileResult, compile
+from ..puzzle import Puzzle, harmless
+from ..settings import CLAUSE_ENCODINGS
+from . import exits, options
+from .output import describe_puzzle, plural, remark, say, to_json
+from .single import protect_inputs, run_single
+
+
+@click.command("compile")
+@options.puzzle_file
+@click.option("--to", type=click.Choice(FORMATS), required=True, help="The format to write.")
+@click.option(
+    "--block", metavar="SECRET", multiple=True, help="Rule out this secret; may be repeated."
+)
+@click.option(
+    "--encoding",
+    type=click.Choice(CLAUSE_ENCODINGS),
+    help=f"How dimacs counts matches.  [default: {DEFAULT_ENCODING}]",
+)
+@click.option("-o", "--output", metavar="OUT", help="Write the model here instead of printing it.")
+@click.option("--stats", is_flag=True, help="Give the model's size, and what presolve would do.")
+@options.time_limit(None)
+@options.as_json
+def command(output: str | None, **given: Any) -> int:
+    """Write FILE as a model for other solvers."""
+    output = None if output == "-" else output
+    if output is not None:
+        protect_inputs(output, given)
+    elif given["as_json"]:
+        raise InputError("--json describes a model in a file: add -o OUT")
+    elif given["to"] == "cpsat" and sys.stdout.isatty():
+        raise InputError("a CP-SAT proto is binary: pass -o model.pb, or -o model.pbtxt for text")
+
+    def report(puzzle: Puzzle, result: CompileResult, as_json: bool) -> int:
+        if as_json:
+            say(to_json(replace(result, data=b""), without="data"))
+        if not result.complete:
+            remark("The run stopped before the model was complete; nothing was written.")
+            return exits.OUT_OF_TIME
+        sys.stdout.buffer.write(result.data)
+        if not as_json and (output or given["stats"]):
+            tell: Callable[[str], None] = say if output else remark
+            tell("\n".join(_summary(puzzle, result, given["stats"])))
+        for secret in given["block"]:
+            if not check(puzzle, secret).fits:
+                remark(f"{harmless(secret)} does not fit the puzzle: blocking it changes nothing.")
+        return exits.DONE
+
+    return run_single(compile, report, "compile", output=output, **given)
+
+
+def _summary(puzzle: Puzzle, result: CompileResult, stats: bool) -> Iterator[str]:
+    constraints = plural(
+        result.constraints, "clause" if result.format == "dimacs" else "constraint"
+    )
+    yield describe_puzzle(puzzle)
+    yield f"Wrote {plural(result.variables, 'variable')} and {constraints} as {result.format}."
+    if not stats:
+        return
+    left = {"cells": result.cells, "rows": result.rows, "words": len(puzzle.candidates or ())}
+    yield "Presolve is not applied to the export. Its passes would leave:"
+    for step in result.presolve:
+        yield f"  {step.name:<28}{left[step.unit]:>10,} -> {step.left:,} {step.unit}"
+        left[step.unit] = step.left
+    if result.refuted:
+        yield "  no solution" + " after that" * bool(result.presolve)

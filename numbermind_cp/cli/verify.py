@@ -1,0 +1,42 @@
+"""The `verify` command."""
+
+import sys
+from typing import Any
+
+import click
+
+from ..alphabet import describe_alphabet
+from ..errors import InputError
+from ..jobs.verify import VerifyResult, verify
+from ..puzzle import Puzzle
+from . import exits, options
+from .output import describe_puzzle, say, to_json
+from .single import run_single
+
+
+@click.command("verify")
+@options.puzzle_file
+@click.argument("proof")
+@options.time_limit(None)
+@options.as_json
+def command(proof: str, **given: Any) -> int:
+    """Check that PROOF, from `solve --proof`, shows FILE to have one secret or none."""
+    if proof == given["file"] == "-":
+        raise InputError("only one of FILE and PROOF can come from standard input")
+    source = sys.stdin.buffer if proof == "-" else proof
+    return run_single(verify, _report, "verify", proof=source, **given)
+
+
+def _report(puzzle: Puzzle, result: VerifyResult, as_json: bool) -> int:
+    say(to_json(result) if as_json else f"{_verdict(result)}\n{describe_puzzle(puzzle)}")
+    return exits.DONE if result.valid else exits.NO if result.complete else exits.OUT_OF_TIME
+
+
+def _verdict(result: VerifyResult) -> str:
+    if not result.valid:
+        return f"{'Refused' if result.complete else 'Unknown'}: {result.reason}."
+    claim = f"{result.solutions[0]} is the only secret" if result.solutions else "no secret fits"
+    verdict = f"Valid: over the alphabet {describe_alphabet(result.alphabet)}, {claim}."
+    if result.alphabet_assumed:
+        verdict += "\nThose are just the symbols in the guesses; the certificate covers no others."
+    return verdict

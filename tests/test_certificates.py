@@ -1,0 +1,355 @@
+import ast
+import json
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import numbermind_cp as nm
+from benchmarks.families import planted
+from numbermind_cp.budget import Budget
+from numbermind_cp.errors import OutOfTime
+from numbermind_cp.proof import certificate, checker, prover
+from numbermind_cp.proof.statement import statement_of
+
+from .conftest import MODELS
+from .truth import brute_force, random_puzzle, score
+
+SAMPLE = MODELS / "sample.txt"
+# Written once, in version 1 of the format. Every release must accept it: never write it again.
+STORED = MODELS / "sample.proof"
+
+
+def proof_lines(puzzle, secret):
+    return list(certificate.lines(puzzle, secret, Budget(20)))
+
+
+def verdict(puzzle, lines):
+    return nm.verify(puzzle, "\n".join([*lines, ""]).encode())
+
+
+def claiming(puzzle, secret, steps):
+    """A certificate with a sound header, so that only its claim and steps can be refused."""
+    header = [checker.FIRST_LINE, f"alphabet {puzzle.alphabet}"]
+    claim = "none" if secret is None else f"unique {secret}"
+    return [*header, f"puzzle {statement_of(puzzle).digest()}", claim, *steps, "end"]
+
+
+def off_by_one(puzzle):
+    (guess, matches, *_), *others = puzzle.clues
+    return nm.Puzzle([(guess, matches + 1), *others], puzzle.alphabet)
+
+
+def small_puzzles(count, space):
+    """Puzzles with every awkward feature, and as many two-symbol ones, which need branches."""
+    for seed in range(count):
+        yield random_puzzle(seed, space), random.Random(seed)
+        yield planted("binary", 8, 2, 3 + seed % 3, seed)[0], random.Random(seed)
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "secret", "steps"),
+    [
+        (nm.Puzzle([("TTT", 1), ("TFF", 2)], "TF"), None, ["modulo 2 1:1 2:1"]),
+        (nm.Puzzle([("AB", 1)], candidates=["AA", "BA"]), "AA", ["candidates"]),
+        (nm.Puzzle([], "AB", length=3, distinct=True), None, ["bound 1:-1 2:-1"]),
+        (
+            nm.Puzzle([("TTT", 1), ("FFF", 1)], "TF"),
+            None,
+            ["branch 2 1 3 5", "bound 1:-1", "bound 2:-1"],
+        ),
+    ],
+)
+def test_each_step_of_version_1_keeps_its_meaning(puzzle, secret, steps):
+    assert verdict(puzzle, claiming(puzzle, secret, steps)).valid
+
+
+def test_the_stored_certificate_is_accepted(sample):
+    result = nm.verify(sample, STORED)
+    assert (result.valid, result.status, result.solutions) == (True, "unique", ("39542",))
+    assert nm.verify(sample, STORED.read_bytes().replace(b"\n", b"\r\n")).valid
+
+
+def test_every_verdict_of_brute_force_gets_a_certificate():
+    used = set()
+    for puzzle, _ in small_puzzles(400, space=500):
+        truth = brute_force(puzzle)
+        if len(truth) < 2:
+            lines = proof_lines(puzzle, truth[0] if truth else None)
+            result = verdict(puzzle, lines)
+            assert (result.valid, list(result.solutions)) == (True, truth)
+            used.update(line.split()[0] for line in lines[4:])
+    assert used == {"bound", "branch", "modulo", "spare", "candidates", "end"}
+
+
+def just_out_of_reach():
+    """Five long sheets, with counts one past the most that their weighted sum can be."""
+    rng = random.Random(0)
+    guesses = ["".join(rng.choices("ABCD", k=1000)) for _ in range(5)]
+    weights = [1, 3, -2, 2, -1]
+    secret = ""
+    for column in zip(*guesses, strict=True):
+        weight_of = dict.fromkeys(rng.sample("ABCD", 4), 0)
+        for symbol, weight in zip(column, weights, strict=True):
+            weight_of[symbol] += weight
+        secret += max(weight_of, key=weight_of.get)
+    return off_by_one(nm.Puzzle([(guess, score(guess, secret)) for guess in guesses], "ABCD"))
+
+
+def repeated_clue():
+    puzzle = planted("loose", 100, 10, 40, 0)[0]
+    return nm.Puzzle([*off_by_one(puzzle).clues, puzzle.clues[0]], puzzle.alphabet)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: off_by_one(planted("loose", 120, 2, 3, 0)[0]),
+        lambda: off_by_one(planted("loose", 200, 2, 40, 0)[0]),
+        lambda: nm.Puzzle(off_by_one(planted("loose", 3000, 2, 520, 0)[0]).clues[::-1], "01"),
+        lambda: off_by_one(planted("exam", 100, 5, 200, 0)[0]),
+        lambda: nm.Puzzle([], "A-Z", length=27, distinct=True),
+        lambda: nm.Puzzle([(s * 9 + "." * 5, 0) for s in "ABCDEFGH"], "A-P", distinct=True),
+        repeated_clue,
+        just_out_of_reach,
+    ],
+)
+def test_what_would_take_a_plain_tree_forever_takes_a_few_steps(make):
+    puzzle = make()
+    lines = proof_lines(puzzle, None)
+    assert len(lines) < 20
+    assert verdict(puzzle, lines).status == "none"
+
+
+def test_interchangeable_positions_are_split_by_count(monkeypatch):
+    monkeypatch.setattr(prover.Prover, "_refute_by_arithmetic", lambda _: None)
+    puzzle = nm.Puzzle([("T" * 60, 30), ("T" * 30 + "F" * 30, 31)], "TF")
+    lines = proof_lines(puzzle, None)
+    assert len(lines) < 300
+    assert any(line.startswith("branch") and line.split()[1] != "1" for line in lines)
+    assert verdict(puzzle, lines).valid
+
+
+@pytest.mark.parametrize(
+    ("name", "secret"),
+    [
+        ("raphey-16", "2449102125318733"),
+        ("raphey-impossible", None),
+        ("matchmaking", "IHEDJABCFG"),
+        ("terminal-words", "parties"),
+    ],
+)
+def test_published_answers_get_certificates(cases, name, secret):
+    puzzle = nm.load(cases / f"{name}.txt")
+    assert verdict(puzzle, proof_lines(puzzle, secret)).valid
+
+
+def test_the_prover_does_not_certify_a_wrong_verdict(sample):
+    for puzzle in (sample, nm.Puzzle([("AB", 1)], candidates=["AA"])):
+        with pytest.raises(nm.InternalError):
+            list(certificate.certify(puzzle, None, Budget()))
+
+
+@pytest.fixture(scope="module")
+def euler_lines(euler):
+    return proof_lines(euler, "4640261571849533")
+
+
+def test_a_certificate_is_refused_for_another_puzzle_or_alphabet(euler, euler_lines):
+    assert verdict(euler, euler_lines).valid
+    assert "other clues" in verdict(nm.Puzzle(euler.clues[:-1]), euler_lines).reason
+    assert "other rules" in verdict(nm.Puzzle(euler.clues, distinct=True), euler_lines).reason
+    clues = [("AB", 1), ("AC", 0), ("BA", 0)]
+    narrow, wide = nm.Puzzle(clues, "A-C"), nm.Puzzle(clues, "A-D")
+    lines = proof_lines(narrow, "CB")
+    assert verdict(narrow, lines).valid
+    assert "alphabet 'ABC'" in verdict(wide, lines).reason
+    assert not verdict(wide, claiming(wide, "CB", lines[4:-1])).valid
+
+
+@pytest.mark.parametrize(
+    ("damage", "reason"),
+    [
+        (lambda lines: ["numbermind certificate 2", *lines[1:]], "version '2' is unknown"),
+        (lambda lines: [*lines[:3], "unique 4640261571849534", *lines[4:]], "does not fit"),
+        (lambda lines: [*lines[:3], "none", *lines[4:]], "line "),
+        (lambda lines: [*lines[:-2], "end"], "not refuted"),
+        (lambda lines: [*lines[:-2], "bound 1:1", "end"], "not refuted"),
+        (lambda lines: [*lines[:-1], "branch 1 1", "end"], "end line is due"),
+        (lambda lines: lines[:-1], "cut short"),
+        (lambda lines: [*lines, "end"], "after the end"),
+        (lambda lines: [], "cut short"),
+    ],
+)
+def test_damage_is_refused(euler, euler_lines, damage, reason):
+    result = verdict(euler, damage(euler_lines))
+    assert (result.valid, result.status, result.solutions) == (False, "unknown", ())
+    assert reason in result.reason
+
+
+def test_every_truncation_is_refused(sample):
+    data = STORED.read_bytes().rstrip()
+    assert not any(nm.verify(sample, data[:size]).valid for size in range(len(data)))
+
+
+@pytest.mark.parametrize(
+    ("step", "reason"),
+    [
+        ("bound 0:1", "no such row"),
+        ("bound 8:1", "no such row"),
+        ("bound 1:1 1:2", "two weights"),
+        ("bound 1:" + "9" * 5000, "not a step"),
+        ("bound 1:1.5", "not a step"),
+        ("bound 1:١", "not a step"),
+        ("bound" + " 1:1" * 1_100_000, "too long"),
+        ("branch 1", "out of range"),
+        ("branch 0 1", "out of range"),
+        ("branch 1 0", "no such cell"),
+        ("branch 1 51", "no such cell"),
+        ("branch 1 1 1", "position repeats"),
+        ("branch 1 1 11", "not interchangeable"),
+        ("modulo 0 1:1", "not a step"),
+        ("modulo 1 1:1", "agree"),
+        ("modulo 2 7:1", "no exact count"),
+        ("modulo 7 1:1", "two remainders"),
+        ("candidates", "no candidates"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_a_malformed_step_is_refused(sample, step, reason):
+    assert reason in verdict(sample, claiming(sample, "39542", [step])).reason
+
+
+def test_a_tree_as_deep_as_the_longest_puzzle_is_walked_without_recursion():
+    puzzle = nm.Puzzle([], "AB", length=10_000)
+    steps = [f"branch 1 {cell}" for cell in range(1, 20_000, 2)]
+    assert "not refuted" in verdict(puzzle, claiming(puzzle, None, steps)).reason
+    assert "already decided" in verdict(puzzle, claiming(puzzle, None, steps * 2)).reason
+
+
+def random_step(rng, puzzle):
+    symbols, rows = len(puzzle.alphabet), len(puzzle.clues) + 1
+    rows += symbols * puzzle.distinct
+    chosen = rng.sample(range(1, rows + 1), rng.randint(1, min(rows, 4)))
+    terms = "".join(f" {row}:{rng.randint(-2, 2)}" for row in chosen)
+    positions = rng.sample(range(puzzle.length), rng.randint(1, min(puzzle.length, 3)))
+    cells = " ".join(str(at * symbols + rng.randint(1, symbols)) for at in positions)
+    branch = f"branch {rng.randint(1, len(positions))} {cells}"
+    modulo = f"modulo {rng.randint(2, 4)}{terms}"
+    return rng.choice([f"bound{terms}", branch, branch, modulo, "spare", "candidates"])
+
+
+def test_no_sequence_of_accepted_steps_refutes_a_puzzle_with_a_solution():
+    accepted = 0
+    for seed in range(600):
+        puzzle, rng = random_puzzle(seed, space=40), random.Random(seed)
+        truth = brute_force(puzzle)
+        if not truth:
+            continue
+        for secret in [None, *truth[:1] * (len(truth) > 1)]:
+            walk = checker.Checker(statement_of(puzzle))
+            for line in claiming(puzzle, secret, [])[:-1]:
+                walk.read(line.encode())
+            for _ in range(100):
+                try:
+                    walk.read(random_step(rng, puzzle).encode())
+                    accepted += 1
+                except checker.Refused:
+                    continue
+                assert not walk.tree.closed
+    assert accepted > 5000
+
+
+def mutated(rng, puzzle, steps):
+    steps = list(steps)
+    for _ in range(rng.randint(0, 2)):
+        at = rng.randrange(len(steps) + 1)
+        edits = [[], [random_step(rng, puzzle)], steps[at : at + 1] * 2]
+        edits.append([step.replace("-", "", 1) for step in steps[at : at + 1]])
+        steps[at : at + rng.randint(0, 1)] = rng.choice(edits)
+    return steps
+
+
+def test_no_mutation_of_a_certificate_proves_a_false_claim():
+    false_claims = 0
+    for puzzle, rng in small_puzzles(200, space=200):
+        truth = brute_force(puzzle)
+        if len(truth) > 1 or not puzzle.clues:
+            continue
+        steps = proof_lines(puzzle, truth[0] if truth else None)[4:-1]
+        for _ in range(4):
+            clues = list(puzzle.clues)
+            at = rng.randrange(len(clues))
+            looser = ("." * puzzle.length, 0), (clues[at].guess, rng.randint(0, puzzle.length))
+            clues[at] = rng.choice(looser)
+            rules = {"distinct": puzzle.distinct, "candidates": puzzle.candidates}
+            other = nm.Puzzle(clues, puzzle.alphabet, **rules)
+            secrets = brute_force(other)
+            for claim in ([], truth, secrets[:1]) * 3:
+                lines = claiming(other, claim[0] if claim else None, mutated(rng, other, steps))
+                false_claims += claim != secrets
+                assert claim == secrets or not verdict(other, lines).valid
+    assert false_claims > 1000
+
+
+def test_the_checker_stands_alone(tmp_path, sample):
+    source = Path(checker.__file__).read_text()
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            module = getattr(node, "module", node.names[0].name)
+            assert module.split(".")[0] in sys.stdlib_module_names
+    (tmp_path / "checker.py").write_text(source)
+    plain = {"alphabet": "0123456789", "length": 5, "clues": [c[:2] for c in sample.clues]}
+    (tmp_path / "puzzle.json").write_text(json.dumps(plain))
+    command = [sys.executable, "-I", "-S", "checker.py", "puzzle.json", STORED]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert done.stdout == "valid: unique 39542\n"
+
+
+def test_the_commands_write_and_verify(cli, saved, tmp_path):
+    proof = tmp_path / "out.proof"
+    code, out, _ = cli("solve", SAMPLE, "--proof", proof, "--json")
+    assert (code, json.loads(out)["proof"]) == (0, str(proof))
+    code, out, _ = cli("verify", SAMPLE, proof, "--json")
+    assert (code, json.loads(out)["valid"], json.loads(out)["status"]) == (0, True, "unique")
+
+    impossible = saved("AB 2\nAA 0\n")
+    code, out, _ = cli("verify", impossible, proof)
+    assert (code, out[:8]) == (1, "Refused:")
+    assert cli("solve", impossible, "--proof", proof)[0] == 1
+    code, out, _ = cli("verify", impossible, proof)
+    assert code == 0
+    assert "over the alphabet AB, no secret fits" in out
+    assert "covers no others" in out
+    assert cli("verify", impossible, proof, "--time-limit", 0)[0] == 4
+    assert cli("verify", impossible, tmp_path / "missing")[0] == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "code", "message"),
+    [
+        ("TT 1\n", [], 3, "No certificate"),
+        ("TT 2\n", ["--first"], 2, "--first"),
+        ("TT 2\n", ["--time-limit", "0"], 4, "No certificate"),
+    ],
+)
+def test_without_a_verdict_the_old_file_stays(cli, saved, text, options, code, message):
+    old = saved("old", "out.proof")
+    result = cli("solve", saved(text), "--proof", old, *options)
+    assert (result[0], old.read_text()) == (code, "old")
+    assert message in result[2]
+
+
+@pytest.mark.parametrize(("stop", "code"), [(OutOfTime, 4), (KeyboardInterrupt, 130)])
+def test_a_stop_keeps_the_verdict_and_writes_nothing(cli, tmp_path, monkeypatch, stop, code):
+    def steps(_):
+        yield "spare"
+        raise stop
+
+    monkeypatch.setattr(prover.Prover, "steps", steps)
+    result = cli("solve", SAMPLE, "--proof", tmp_path / "out.proof")
+    assert (result[0], list(tmp_path.iterdir())) == (code, [])
+    assert "39542" in result[1]
+    assert "No certificate" in result[2]
