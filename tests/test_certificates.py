@@ -39,14 +39,15 @@ def claiming(puzzle, secret, steps):
 
 def off_by_one(puzzle):
     (guess, matches, *_), *others = puzzle.clues
-    return nm.Puzzle([(guess, matches + 1), *others], puzzle.alphabet)
+    return nm.Puzzle([(guess, min(matches + 1, puzzle.length)), *others], puzzle.alphabet)
 
 
 def small_puzzles(count, space):
     """Puzzles with every awkward feature, and as many two-symbol ones, which need branches."""
     for seed in range(count):
         yield random_puzzle(seed, space), random.Random(seed)
-        yield planted("binary", 8, 2, 3 + seed % 3, seed)[0], random.Random(seed)
+        binary = planted("binary", 8, 2, 3 + seed % 3, seed)[0]
+        yield off_by_one(binary) if seed % 4 == 0 else binary, random.Random(seed)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """The `compile` command."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -50,9 +50,11 @@ def command(output: str | None, **given: Any) -> int:
             remark("The run stopped before the model was complete; nothing was written.")
             return exits.OUT_OF_TIME
         sys.stdout.buffer.write(result.data)
-        if not as_json and (output or given["stats"]):
-            tell: Callable[[str], None] = say if output else remark
-            tell("\n".join(_summary(puzzle, result, given["stats"])))
+        summary = "\n".join(_summary(puzzle, result, given["stats"]))
+        if output is not None and not as_json:
+            say(summary)
+        elif output is None and given["stats"]:
+            remark(summary)
         for secret in given["block"]:
             if not check(puzzle, secret).fits:
                 remark(f"{harmless(secret)} does not fit the puzzle: blocking it changes nothing.")
