@@ -89,8 +89,14 @@ class CnfEncoder:
             return [[-literal for literal in literals]]
         if self._encoding == "native":
             return AtMost(literals, bound)
-        kind = getattr(EncType, self._encoding)
-        formula = CardEnc.atmost(literals, bound, top_id=self.variables, encoding=kind)
-        self.variables = max(self.variables, formula.nv)
-        clauses: list[Clause] = formula.clauses
+        clauses, self.variables = at_most_clauses(literals, bound, self._encoding, self.variables)
         return clauses
+
+
+def at_most_clauses(
+    literals: list[int], bound: int, encoding: str, variables: int
+) -> tuple[list[Clause], int]:
+    """The clauses for a bound from 1 to `len(literals) - 2`, and the variables in use after."""
+    kind = getattr(EncType, encoding)
+    formula = CardEnc.atmost(literals, bound, top_id=variables, encoding=kind)
+    return formula.clauses, max(variables, formula.nv)

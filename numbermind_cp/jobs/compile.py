@@ -146,11 +146,10 @@ def to_cnf(puzzle: Puzzle, *, block: Blocked = None, encoding: str | None = None
     """The puzzle as a PySAT formula. Number variables of your own from `cnf.nv + 1`."""
     from pysat.formula import CNF
 
-    from ..compiler.exporters.dimacs import encode
+    from ..compiler.exporters.dimacs import clause_lists
 
     encoding, cnf = _clause_encoding(encoding), CNF()
-    source = _source(puzzle, block, Budget())
-    cnf.nv, _ = encode(source, encoding, cnf.clauses.extend, as_text=False)
+    cnf.clauses, cnf.nv = clause_lists(_source(puzzle, block, Budget()), encoding)
     return LiveCnf(cnf, tuple(map(dict, _cells(puzzle, 1))))
 
 

@@ -14,6 +14,7 @@ import hashlib
 import json
 import re
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import batched
@@ -220,11 +221,12 @@ class Tree:
 
     def spare(self) -> None:
         """At each position, one live cell that is in no row stands for all that are."""
+        uses, _ = self.weigh(dict.fromkeys(range(len(self.rows)), 1))
         for position, live in enumerate(self.live):
             self.poll()
-            spares = [cell for cell in live if not self.rows_of[cell]]
+            spares = [cell for cell in live if not uses[cell]]
             if len(spares) > 1:
-                self.keep(position, [c for c in live if self.rows_of[c] or c == spares[0]])
+                self.keep(position, [cell for cell in live if uses[cell] or cell == spares[0]])
 
     def branch(self, count: int, cells: list[int]) -> None:
         """Either the first `count` cells are true, or the last of them and all later are false.
@@ -250,8 +252,8 @@ class Tree:
         return self.rows_of[cell], sorted([self.rows_of[other] for other in live])
 
     @cached_property
-    def rows_of(self) -> list[list[int]]:
-        rows_of: list[list[int]] = [[] for _ in range(self.cells)]
+    def rows_of(self) -> dict[int, list[int]]:
+        rows_of: dict[int, list[int]] = defaultdict(list)
         for row, (cells, _, _) in enumerate(self.rows):
             self.poll()
             for cell in cells:
