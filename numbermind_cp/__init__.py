@@ -16,9 +16,12 @@ _LAZY = {
     "formats": ("dumps", "load", "load_all", "loads"),
     "jobs.check": ("CheckResult", "check"),
     "jobs.compile": ("CompileResult", "LiveCnf", "LiveCpModel", "compile", "to_cnf", "to_cp_model"),
+    "jobs.count": ("CountResult", "count"),
     "jobs.explain": ("ExplainResult", "Repair", "explain"),
     "jobs.generate": ("GenerateResult", "generate"),
+    "jobs.odds": ("OddsResult", "odds"),
     "jobs.solve": ("SolveResult", "solve"),
+    "jobs.suggest": ("Reply", "SuggestResult", "suggest"),
     "jobs.verify": ("VerifyResult", "verify"),
 }
 
@@ -35,13 +38,20 @@ if TYPE_CHECKING:
     from .jobs.compile import compile as compile
     from .jobs.compile import to_cnf as to_cnf
     from .jobs.compile import to_cp_model as to_cp_model
+    from .jobs.count import CountResult as CountResult
+    from .jobs.count import count as count
     from .jobs.explain import ExplainResult as ExplainResult
     from .jobs.explain import Repair as Repair
     from .jobs.explain import explain as explain
     from .jobs.generate import GenerateResult as GenerateResult
     from .jobs.generate import generate as generate
+    from .jobs.odds import OddsResult as OddsResult
+    from .jobs.odds import odds as odds
     from .jobs.solve import SolveResult as SolveResult
     from .jobs.solve import solve as solve
+    from .jobs.suggest import Reply as Reply
+    from .jobs.suggest import SuggestResult as SuggestResult
+    from .jobs.suggest import suggest as suggest
     from .jobs.verify import VerifyResult as VerifyResult
     from .jobs.verify import verify as verify
 else:

@@ -1,0 +1,1 @@
+"""Counting secrets without listing them, and what follows from the counts."""

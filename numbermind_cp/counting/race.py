@@ -1,0 +1,179 @@
+"""Count one System by whichever method looks cheapest, and think again as each one runs."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from math import exp, inf
+from typing import TYPE_CHECKING, Protocol
+
+from ..backends import first_solutions
+from ..budget import Budget
+from ..errors import OutOfTime
+from ..kernels.tables import TooLarge
+from ..settings import Settings
+from .floor import lower_bounds
+from .listing import Listing
+from .multinomials import Multinomials
+from .system import Goal, System, Tally
+
+if TYPE_CHECKING:
+    from .estimate import Estimate
+
+# Before any estimate is made, tables and listing each get these turns, in seconds.
+FIRST_TURNS = (0.005, 0.015)
+# Forecasts are not believed until a method has run this long.
+TRIAL_SECONDS = 0.3
+SECONDS_PER_CLASS = 4e-6
+CLASSES_TO_TIME = 50
+
+
+class Growing(Protocol):
+    """Tables, or what stands in for them."""
+
+    def grow(self, seconds: float) -> bool: ...
+    def forecast(self) -> tuple[float, float]: ...
+    def tally(self) -> Tally: ...
+
+
+class Race:
+    """`tally` is set once a method has finished. `floor` is always a proved lower bound.
+
+    Tables carry on from one turn to the next. Listing starts afresh, so its turns grow quickly.
+    """
+
+    def __init__(
+        self,
+        system: System,
+        tables: Callable[[], Growing],
+        settings: Settings,
+        budget: Budget,
+        goal: Goal,
+    ) -> None:
+        self.system = system
+        self.tally: Tally | None = None
+        self.method = ""
+        self.floor = 0
+        self._new_tables: Callable[[], Growing] | None = tables
+        self._tables: Growing | None = None
+        self._settings = settings
+        self._budget = budget
+        self._goal = goal
+        self._multinomials = Multinomials(system, budget)
+        self._grown_for = self._listed_for = 0.0
+
+    @cached_property
+    def estimate(self) -> "Estimate":
+        from .estimate import Estimate
+
+        return Estimate(self.system, self._listing.model, self._budget)
+
+    @property
+    def estimated(self) -> bool:
+        return "estimate" in vars(self)
+
+    @cached_property
+    def _listing(self) -> Listing:
+        return Listing(self.system, self._budget)
+
+    def start(self) -> None:
+        """Give each method a moment, which is all that most puzzles need."""
+        for seconds in FIRST_TURNS:
+            if not self.tally and self._multinomials.seconds <= seconds:
+                self._sum_multinomials()
+            if not self.tally:
+                self._grow(seconds)
+            if not self.tally and self._forecast()[1] > 2 * seconds:
+                self._list(seconds, Settings("search", workers=1))
+
+    def finish(self, horizon: Budget) -> None:
+        """Carry on until there is a tally, or no method is expected to end within the horizon."""
+        while not self.tally and (left := horizon.remaining()):
+            least, likely = self._forecast()
+            if least > left and self._grown_for >= TRIAL_SECONDS:
+                self._drop_tables()
+                likely = inf
+            listing, summing = self._listing_seconds(), self._multinomials.seconds
+            if summing <= min(likely, listing, 4 * left):
+                self._sum_multinomials()
+            elif listing < min(likely, 4 * left) or (likely == inf and not self._timed(left)):
+                seconds = min(left, self._listing_turn(listing, likely))
+                self._list(seconds, self._settings if likely == inf else self._searching())
+                if not self.tally:
+                    self._grow(seconds / 2)
+            elif self._new_tables:
+                self._grow(min(left, max(self._grown_for, FIRST_TURNS[-1])))
+            else:
+                return
+
+    def raise_floor(self, horizon: Budget) -> None:
+        """For a count that looks out of reach: prove what can be proved."""
+        self._budget.report("an exact count looks out of reach; raising the lower bound")
+        model, example = self._listing.model, self._listing.example
+        plain = replace(self._settings, presolve=False)
+        examples = [example] if example else first_solutions(model, 1, plain, self._budget)
+        if not examples:
+            self._settle(Tally(0), "listing")
+            return
+        self.floor = max(self.floor, 1)
+        with suppress(OutOfTime):
+            for bound in lower_bounds(self.system, examples[0], horizon):
+                self.floor = max(self.floor, bound)
+        if horizon.remaining() > self._listing_seconds() / 1000:
+            self._list(horizon.remaining(), self._settings)
+
+    def _forecast(self) -> tuple[float, float]:
+        return self._tables.forecast() if self._tables else (inf, inf)
+
+    def _timed(self, left: float) -> bool:
+        """Whether listing has had its trial, or is too far out of reach to deserve one."""
+        return self._listed_for >= TRIAL_SECONDS or self._listing_seconds() > 1e4 * left
+
+    def _listing_seconds(self) -> float:
+        each, found = SECONDS_PER_CLASS, self._listing.classes
+        if found >= CLASSES_TO_TIME:
+            each = self._listed_for / found
+        return max(1.5 * self._listed_for, each * exp(min(200, self.estimate.log_classes)))
+
+    def _listing_turn(self, listing: float, likely: float) -> float:
+        if likely == inf:
+            return inf if self._listed_for >= TRIAL_SECONDS else TRIAL_SECONDS
+        return max(2 * listing, min(likely / 2, 10 * self._listed_for))
+
+    def _searching(self) -> Settings:
+        """A turn that may be cut short is not worth starting CP-SAT for."""
+        return replace(self._settings, backend="search")
+
+    def _sum_multinomials(self) -> None:
+        self._budget.report("summing multinomials")
+        self._settle(self._multinomials.tally(self._goal), "multinomials")
+
+    def _grow(self, seconds: float) -> None:
+        if self._new_tables is None:
+            return
+        self._budget.report("counting by tables")
+        self._grown_for += seconds
+        try:
+            self._tables = self._tables or self._new_tables()
+            if self._tables.grow(seconds):
+                self._settle(self._tables.tally(), "tables")
+        except (TooLarge, MemoryError):
+            self._drop_tables()
+
+    def _drop_tables(self) -> None:
+        self._tables = self._new_tables = None
+
+    def _list(self, seconds: float, settings: Settings) -> None:
+        self._budget.report("counting by listing")
+        self._listed_for, listing = seconds, self._listing
+        try:
+            tally = listing.tally(settings, self._budget.within(seconds), self._goal)
+            self._settle(tally, "listing")
+        except OutOfTime:
+            self._budget.check()
+        finally:
+            self.floor = max(self.floor, listing.secrets)
+
+    def _settle(self, tally: Tally, method: str) -> None:
+        self.tally, self.floor, self.method = tally, tally.total, method
+        self._drop_tables()

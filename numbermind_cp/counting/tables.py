@@ -1,0 +1,255 @@
+"""Dynamic programming over the matches per row, from both ends to the middle."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from math import inf, log2
+from time import monotonic
+from typing import NamedTuple
+
+from ..budget import Budget
+from ..kernels.base import WORK_PER_MS
+from ..kernels.tables import LIMB_BITS, Table, TooLarge, meet, step, trim
+from .layers import Fields, box_bits, order_of
+from .system import Goal, System, Tally
+
+# With the table being built and the interpreter, this stays under 2 GB.
+MEMORY = 1_500_000_000
+MOST_ROWS = 4000
+# Growth is extrapolated from tables of this size on, and believed to within this factor.
+TELLING_SIZE = 50_000
+DOUBT = 16
+
+Moves = list[tuple[int, int]]
+
+
+class Layer(NamedTuple):
+    """One position: its group's index, the rows that it touches, and a move for each cell."""
+
+    group: int
+    rows: tuple[int, ...]
+    moves: Moves
+
+
+class Opening(NamedTuple):
+    """Before the first position, `row` holds s in `ways[s]` ways. Counts fit in `bits` bits.
+
+    Cells may then have negative weights, and every result is right modulo 2 ** bits.
+    """
+
+    row: int
+    ways: Sequence[int]
+    bits: int
+
+
+class _Side:
+    """A walk through the layers from one end, which keeps some of its tables."""
+
+    def __init__(self, owner: "Tables", forward: bool) -> None:
+        self._owner = owner
+        self.layers = owner.layers if forward else owner.layers[::-1]
+        self._reach = owner.reach.copy()
+        self._ways = 1
+        fields, opening = owner.fields, owner.opening
+        start = [(0, 1)]
+        if opening and forward:
+            start = [(s * fields.units[opening.row], ways) for s, ways in enumerate(opening.ways)]
+        elif opening:
+            self._reach[opening.row] += len(opening.ways)
+        needs = enumerate(owner.system.targets)
+        self._least = sum(
+            max(0, need - self._reach[row]) * fields.units[row] for row, need in needs
+        )
+        self.table = Table(fields.words, self._limbs(), start)
+        self.sizes = [len(self.table)]
+        self.kept = {0: self.table}
+
+    @property
+    def depth(self) -> int:
+        return len(self.sizes) - 1
+
+    def work(self, size: float | None = None) -> float:
+        """The work of the next step, or of one like it on a table of another size."""
+        table, moves = self.table, len(self.layers[self.depth].moves)
+        size = len(table) if size is None else size
+        return size * moves * (4 + 5 * table.words + table.limbs)
+
+    def advance(self, moves: Moves | None = None) -> None:
+        owner, layer = self._owner, self.layers[self.depth]
+        fields, targets = owner.fields, owner.system.targets
+        owner.budget.check()
+        for row in layer.rows:
+            self._reach[row] -= 1
+            if self._reach[row] < targets[row]:
+                self._least += fields.units[row]
+        self._ways *= sum(weight for _, weight in layer.moves)
+        bounds = self._least, fields.target + (1 << fields.spare) - 1, fields.guard
+        moves = moves or layer.moves
+        self.table = step(
+            self.table, moves, bounds, self._limbs(), owner.room(), owner.budget.check
+        )
+        self.sizes.append(len(self.table))
+
+    def keep(self) -> None:
+        self.kept[self.depth] = self.table
+
+    def forget_within_groups(self) -> None:
+        """Shares need only the tables between groups; the others merely prune."""
+        for depth in [depth for depth in self.kept if 0 < depth < len(self.layers)]:
+            if self.layers[depth - 1] is self.layers[depth]:
+                del self.kept[depth]
+
+    def bytes(self) -> int:
+        return sum(table.bytes() for table in {self.table, *self.kept.values()})
+
+    def _limbs(self) -> int:
+        opening = self._owner.opening
+        return (opening.bits if opening else self._ways.bit_length()) // LIMB_BITS + 1
+
+
+class Tables:
+    """Each side's table maps the row sums of its positions to the ways of reaching them.
+
+    The smaller side grows until one layer is left between them. For shares, each side then
+    carries on to the far end, keeping only the sums that the other side's tables can complete.
+    Any method may raise TooLarge.
+    """
+
+    def __init__(
+        self,
+        system: System,
+        budget: Budget,
+        goal: Goal,
+        opening: Opening | None = None,
+    ) -> None:
+        if len(system.targets) > MOST_ROWS:
+            raise TooLarge
+        self.system = system
+        self.budget = budget
+        self.opening = opening
+        positions = sum(group.copies for group in system.groups)
+        self.fields = Fields(system.targets, positions.bit_length() if goal == "spread" else 0)
+        self.layers: list[Layer] = []
+        self.reach = Counter[int]()
+        self._goal = goal
+        self._order = order_of(system, budget)
+        for index in self._order:
+            budget.check()
+            group = system.groups[index]
+            moves = [(self.fields.key(rows), weight) for rows, weight, _ in group.cells]
+            self.layers += [Layer(index, tuple(group.rows()), moves)] * group.copies
+            self.reach.update(dict.fromkeys(group.rows(), group.copies))
+        self._sides = [_Side(self, True), _Side(self, False)]
+        self._held = 0
+
+    def room(self) -> int:
+        """Bytes left for a new table. Adding them up is slow, so that waits until it matters."""
+        self._held += sum(side.table.bytes() for side in self._sides)
+        if self._held > MEMORY // 4:
+            for side in self._sides:
+                side.forget_within_groups()
+            self._held = sum(side.bytes() for side in self._sides)
+        return MEMORY - self._held
+
+    @cached_property
+    def boxes(self) -> list[float]:
+        opening = {self.opening.row: len(self.opening.ways)} if self.opening else {}
+        return box_bits(self.system, self._order, opening, self.budget)
+
+    def grow(self, seconds: float = inf) -> bool:
+        """Take the steps that fit in this time; True once the sides have met."""
+        until = monotonic() + seconds
+        while self._between() > 1 and all(side.table for side in self._sides):
+            side = min(self._sides, key=_Side.work)
+            if monotonic() + _seconds(side.work()) > until:
+                return False
+            side.advance()
+            if self._goal != "total":
+                side.keep()
+        return True
+
+    def forecast(self) -> tuple[float, float]:
+        """The seconds still needed: at least, and more likely. Both are infinite past memory."""
+        least = likely = 0.0
+        steps = self._between() // 2
+        for side, boxes in zip(self._sides, (self.boxes, self.boxes[::-1]), strict=True):
+            size, depth = len(side.table), side.depth
+            # Size is taken to grow as a power of depth, within the box of the rows' ranges.
+            power = log2(max(1, size / max(1, side.sizes[depth // 2])))
+            bits = [
+                min(boxes[depth + ahead], log2(size + 1) + power * log2(1 + ahead / (depth + 1)))
+                for ahead in range(steps + 1)
+            ]
+            sizes = [2 ** min(200, bit) for bit in bits]
+            if size > TELLING_SIZE and max(sizes) * side.table.bytes() / size > DOUBT * MEMORY:
+                return inf, inf
+            likely += _seconds(side.work(sum(sizes)))
+            least += _seconds(side.work(sum(max(min(size, s), s / DOUBT) for s in sizes)))
+        passes = 1 if self._goal == "total" else 2
+        return passes * least, passes * likely
+
+    def tally(self) -> Tally:
+        self.grow()
+        front, back = self._sides
+        if not (front.table and back.table):
+            return Tally(0)
+        if self._goal == "spread":
+            spread = self._spread()
+            return Tally(sum(spread.values()), spread=spread)
+        if self._goal == "total":
+            return Tally(sum(self._through(front.table, self.layers[front.depth], back.table)))
+        shares: dict[int, list[int]] = {}
+        for side, other in (front, back), (back, front):
+            while side.depth < len(self.layers):
+                self._cross(side, other, shares)
+        return Tally(sum(shares[0]), [shares[index] for index in range(len(shares))])
+
+    def _spread(self) -> dict[int, int]:
+        """Walk back over the sums that lead to a solution, counting marks in the spare bits."""
+        front, back = self._sides
+        while front.depth < len(self.layers):
+            self._follow(front, back)
+            front.keep()
+        self._sides[1] = back = _Side(self, False)
+        for layer in back.layers:
+            pairs = zip(layer.moves, self.system.groups[layer.group].cells, strict=True)
+            self._follow(back, front, [(key + cell.marked, ways) for (key, ways), cell in pairs])
+        spread, opened = Counter[int](), dict(front.kept[0].items())
+        for key, ways in back.table.items():
+            marks = key % (1 << self.fields.spare)
+            spread[marks] += ways * opened[self.fields.target - key + marks]
+        return spread
+
+    def _between(self) -> int:
+        return len(self.layers) - sum(side.depth for side in self._sides)
+
+    def _follow(self, side: _Side, other: _Side, moves: Moves | None = None) -> None:
+        side.advance(moves)
+        far = other.kept.get(len(self.layers) - side.depth)
+        if far is not None:
+            side.table = self._trimmed(side.table, far, self.fields.spare)
+
+    def _cross(self, side: _Side, other: _Side, shares: dict[int, list[int]]) -> None:
+        """Take a side through its next layer, and note that group's shares if they are new."""
+        layer, before = side.layers[side.depth], side.table
+        self._follow(side, other)
+        far = other.kept.pop(len(self.layers) - side.depth, None)
+        if far is not None and layer.group not in shares:
+            shares[layer.group] = self._through(before, layer, self._trimmed(far, side.table))
+
+    def _trimmed(self, table: Table, far: Table, ignored: int = 0) -> Table:
+        return trim(table, far, self.fields.target, ignored, self.budget.check)
+
+    def _through(self, near: Table, layer: Layer, far: Table) -> list[int]:
+        """For each cell of a layer, the solutions that join two tables through it."""
+        target, guard, check = self.fields.target, self.fields.guard, self.budget.check
+        shares = []
+        for key, weight in layer.moves:
+            check()
+            fits = (guard + target - key) & guard == guard
+            shares.append(weight * meet(near, far, target - key, check) if fits else 0)
+        return shares
+
+
+def _seconds(work: float) -> float:
+    return work / (1000 * WORK_PER_MS)
