@@ -11,3 +11,5 @@ MAX_FILE_BYTES = 64_000_000
 MAX_UNPACKED_BYTES = 256_000_000
 # A word list with one candidate a line, and empty lines between them.
 MAX_LINES = 2_500_000
+# Characters before or after the guess on a clue's line, a comment aside.
+MAX_BESIDE_GUESS = 10_000

@@ -36,9 +36,15 @@ TABLES = [
     ("Name,Q1,Q2,Q3,Q4,Q5,Total", "{name},{cells},{c}"),
     ("Name,Total score,Q1,Q2,Q3,Q4,Q5", "{name},{c} / 5,{cells}"),
     ("ID,Group,1,2,3,4,5,Score,%", "{n},1,{cells},{c},{percent}%"),
+    ("Name,Q1,Q2a,Q2b,Question 3,Q4,Total", "{name},{cells},{c}"),
+    ("Q1,Q1 points,Q2,Q3,Q4,Q5,Total", "{g[0]},1,{g[1]},{g[2]},{g[3]},{g[4]},{c}"),
     ("Nimi,K1,K2,K3,K4,K5,Pisteet", "{name},{cells},{c}"),
     ("Q5,Q4,Q3,Q2,Q1,Score", "{g[4]},{g[3]},{g[2]},{g[1]},{g[0]},{c}"),
     ("Name,Score,Who?,Which is correct?,When?,Where?,Why?", "{name},{c},{cells}"),
+    (
+        "Name,Score,Name the capital,Colour,Tallest tree,Date of the war,Last one",
+        "{name},{c},{cells}",
+    ),
     ("Name,Answer 1,Answer 2,Answer 3,Answer 4,Answer 5,Score", "{name},{cells},{c}"),
     ("Name,Answers,,,,,Score", "{name},{cells},{c}"),
     ("", "{name},{cells},{c}"),
@@ -123,6 +129,11 @@ def test_rows_around_a_wide_table():
     assert read(WIDE).label(3) == "clue 3 (line 4, Student 3)"
 
 
+def test_blanks_among_digits():
+    assert pairs("Name,Answers,%,Score\nStudent 1,838.8,60,3") == [("838.8", 3)]
+    assert pairs("2,3,0,3,9,0\n.,.,1,,5,2") == [("23039", 0), ("..1.5", 2)]
+
+
 def test_answers_in_other_spellings():
     assert pairs("Q1,Q2,Q3,Score\nTRUE,FALSE,,1\nFalse,True,True,2") == [("TF.", 1), ("FTT", 2)]
     assert pairs("Answers,Score\nAB D,1\nABCD,2\nA CC,0")[::2] == [("AB.D", 1), ("A.CC", 0)]
@@ -140,6 +151,8 @@ def test_answers_in_other_spellings():
         (NAMED.replace("39458", ""), "line 4 (Student 3) has no guess"),
         (NAMED.replace("39458", "#REF!"), "line 4"),
         (NAMED.replace("39458,2", "39458,"), "line 4 (Student 3) has no count"),
+        (NAMED.replace("39458,2", "39458,#DIV/0!"), "no count, only '#DIV/0!'"),
+        (NAMED.replace("39458,2", "39458,5-Feb"), "no count, only '5-Feb'"),
         (NAMED.replace("39458,2", "39458,40%"), "percentage"),
         (NAMED.replace("39458,2", "39458,2,1"), "line 4 (Student 3) has more cells"),
         (NAMED.replace("Student 3,39458,2", "Student 3 39458 2"), "line 4"),
@@ -147,6 +160,9 @@ def test_answers_in_other_spellings():
         (NAMED + "\n\nOther quiz\n" + NAMED, "line 10 starts a second table"),
         ("Student 0,11111,1\n" + NAMED, "line 1 looks like a clue"),
         (WIDE.replace("3,C,A,D", "3,C,AB,D"), "line 4 (Student 3) has 'AB' as one answer"),
+        (WIDE.replace("Q5", "Bonus"), "the column 'Bonus' may hold answers"),
+        (WIDE + "\nMode,A,B,C,D,A,2", "line 8 (Mode) may be a clue or sum up"),
+        ("Question,One,Two,Three\n1,1,2,1\n2,3,1,0\n3,2,2,1\nScore,2,1,0", "transpose"),
         ("Guess,Bulls,Cows\n" + laid_out("{g},{c},1"), "different game"),
         ("Guess,Score,Points\n" + laid_out("{g},{c},1"), "'Score' or 'Points'"),
         ("Name,Answers\n" + laid_out("{name},{g}"), "no column of counts"),

@@ -87,12 +87,16 @@ LAYOUTS = [
     "{n}.{g} {c}",
     "{n}. {g} - {c}",
     "* {g} {c}",
+    "•{g} {c}",
+    "*{g} {c}",
+    "{g}! {c}",
     "• {g} {c}",
     "> {g} {c}",
     "- **{g}**: {c}",
     "- *{g}*: {c}",
     "- `{g}` {c}",
     "{g} ;{c} correct<br>",
+    '{{guess: "{g}", matches: {c}}},',
     "<tr><td>{g}</td><td>{c}</td></tr>",
     "Student {n} {g} {c}",
     "Student #{n}: {g} ({c})",
@@ -183,6 +187,7 @@ def test_titles_are_skipped(title, layout, clues):
         "clues = " + repr(DIGITS),
         laid_out("{g} {c}", between="\r"),
         laid_out("{g} {c}", between="\n \n"),
+        laid_out("${g} ;{c}$ correct"),
         laid_out("{g}は{c}桁正しい"),
         "90342 ;2 correct\n70794: 0\n39458 has 2\n- 34109 (1)\n51545,2\n12531\t1",
         PLAIN.replace("34109", "#11111 3\nand later\n34109"),
@@ -241,9 +246,9 @@ def test_windows_punctuation(layout):
         (laid_out("{n}. {g}"), "line 1 has no count"),
         (laid_out("Student {n} {g}"), "line 1 has no count"),
         (laid_out("{g}\n{c}"), "line 1"),
-        (laid_out("{g}- {c}"), "'length: 5' or 'length: 6'"),
-        (laid_out("{g} {g} {c}"), "'length: 5' or 'length: 10'"),
-        (laid_out("{n} {s} {c}"), "'length: 5' or 'length: 6'"),
+        (laid_out("{g}- {c}"), "--length 5 or --length 6"),
+        (laid_out("{g} {g} {c}"), "--length 5 or --length 10"),
+        (laid_out("{n} {s} {c}"), "--length 5 or --length 6"),
         (laid_out("{id} {c} {g}", SHEETS), "the guess may be"),
         (PLAIN.replace("39458 2", "39458 -2"), "line 3 has the count -2"),
         (PLAIN.replace("39458 2", "39458 2.5"), "line 3 has the count 2.5"),
@@ -263,6 +268,8 @@ def test_windows_punctuation(layout):
         ("Find it from these 3 lists\n" + laid_out("{g} {c}", WORDS), "may be a clue or a title"),
         ("Crane 2\n" + laid_out("{g} {c}", WORDS[1:]), "put # before it"),
         (laid_out("{g} {c}", SHEETS).replace("CADBB", "CАDBB"), "line 3 has a Cyrillic letter"),
+        ("MATHS 3\n" + laid_out("{g} {c}", SHEETS), "line 1 may be a title"),
+        (laid_out("{name} {g} {c}") + "\nTotal 98123 4", "line 7 may be a clue or sum up"),
         ("4 6\n" + PLAIN, "announces 4 positions and the guesses have 5"),
         ("5 7\n" + PLAIN, "announces 7 clues and 6 follow"),
         ("2\n5 6\n" + PLAIN, "announces 2 puzzles and 1 follow"),
@@ -279,6 +286,18 @@ def test_windows_punctuation(layout):
 )
 def test_refusals(text, cause):
     assert cause in refusal(text)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_layouts_with_a_declared_alphabet(layout):
+    for clues, alphabet in ((DIGITS, "0-9"), (SHEETS, "A-D"), (WORDS, "a-z")):
+        assert pairs(laid_out(layout, clues), alphabet=alphabet) == clues
+
+
+def test_spaced_guesses_keep_their_leading_blanks():
+    clues = [(".AC.", 2), ("..BD", 0), (".BBA", 1)]
+    assert pairs(laid_out("Student {n} {s} {c}", clues)) == clues
+    assert "may end the name" in refusal("Student 7 9 0 3 4 2 2\nStudent 3 7 0 7 9 4 0")
 
 
 def test_a_length_chooses_between_readings():

@@ -5,6 +5,7 @@ from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
+from ..alphabet import BLANKS
 from ..errors import InputError
 from ..puzzle import harmless, two_counts
 from . import vocabulary as known
@@ -41,6 +42,9 @@ def role(heading: str) -> str:
         return "count"
     if words & known.GUESS and not words & {"id", "no", "number", "#", "date"}:
         return "guess"
+    # A longer heading may be a question, such as `Name the capital`.
+    if len(words) > 2:
+        return ""
     if words & known.NAME and not words & {"id", "number"}:
         return "name"
     return "other" if words & known.OTHER_COLUMN else ""
@@ -59,9 +63,10 @@ def header_strength(cells: list[str]) -> int:
     questions = set(_questions(cells))
     if any(cell[:1].isdecimal() for at, cell in enumerate(cells) if at not in questions):
         return 0
-    roles = [role(cell) for at, cell in enumerate(cells) if at not in questions]
+    # A cell like `guess: 90342` holds its own value.
+    roles = [role(c) for at, c in enumerate(cells) if at not in questions and ": " not in c]
     headings = roles.count("count") + roles.count("guess")
-    if not headings and (not questions or cells[min(questions)].isdecimal() or not any(roles)):
+    if not headings and (len(questions) < 3 - any(roles) or cells[min(questions)][0].isdecimal()):
         return 0
     return headings + len(questions) if sum(map(bool, cells)) > 1 else 0
 
@@ -105,12 +110,14 @@ def columns_without_header(rows: list[list[str]], line: int, length: int | None)
     filled = [at for at, column in enumerate(values) if any(column)]
     numeric = [at for at in filled if _mostly([bool(_COUNT.fullmatch(c)) for c in values[at] if c])]
     single = [at for at in filled if _holds_symbols(values[at])]
-    letters = [at for at in single if at not in numeric]
+    letters = [
+        at for at in single if _mostly([not c.isdecimal() for c in values[at] if c not in BLANKS])
+    ]
     if not numeric or len(single) < 2:
         return None
     if len(letters) > 1:
         guess = list(range(letters[0], letters[-1] + 1))
-        counts = [at for at in numeric if at not in guess and _fits(values[at], len(guess))]
+        counts = [at for at in sorted(set(numeric) - set(guess)) if _fits(values[at], len(guess))]
         counts = [at for at in counts if not is_running(values[at])] or counts[-1:]
         if len(counts) > 1:
             raise two_counts(f"line {line}")
@@ -139,7 +146,7 @@ def _guess_columns(
     """Numbered questions come first, then a column headed as the guess, then any that fit."""
     questions = _questions(header)
     if _mostly([_holds_symbols(values[at]) for at in questions]):
-        return questions, True
+        return _with_unnumbered(questions, header, roles, values), True
     if whole := _whole_guesses([at for at, kind in enumerate(roles) if kind == "guess"], values):
         return whole, False
     if "count" not in roles:
@@ -147,14 +154,56 @@ def _guess_columns(
     free = [at for at, kind in enumerate(roles) if kind in ("", "guess") and (at or header[at])]
     single = [at for at in free if any(values[at]) and _holds_symbols(values[at])]
     if len(single) > 1 or (single and roles[single[0]] == "guess"):
-        # A question that nobody answered is still a position.
-        run = range(single[0], single[-1] + 1)
-        return [
-            at
-            for at in free
-            if at in run or (header[at] and at in (run.stop, run.start - 1) and not any(values[at]))
-        ], True
+        return _run_of_answers(single, set(free), header, values), True
     return _whole_guesses(free, values), False
+
+
+def _run_of_answers(
+    single: list[int], free: set[int], header: list[str], values: list[list[str]]
+) -> list[int]:
+    """The columns from the first answer to the last, whatever words their questions use."""
+    first, last = single[0], single[-1]
+    has_letters = not _holds_counts(values[first])
+    inside = [
+        at
+        for at in range(first, last + 1)
+        if at in free
+        or (has_letters and _holds_symbols(values[at]) and not _holds_counts(values[at]))
+    ]
+    # A question that nobody answered is still a position.
+    unanswered = [
+        at for at in (first - 1, last + 1) if at in free and header[at] and not any(values[at])
+    ]
+    return sorted(inside + unanswered)
+
+
+def _with_unnumbered(
+    questions: list[int], header: list[str], roles: list[str], values: list[list[str]]
+) -> list[int]:
+    """Adds the answers headed otherwise, like `Q2b`, that stand between the numbered ones."""
+    numbered = set(questions)
+    answers = {symbol_in(cell).lower() for at in questions[:200] for cell in values[at]} - {"."}
+    first, last = min(questions), max(questions)
+    for at in range(max(first - 1, 0), min(last + 2, len(header))):
+        cells = [symbol_in(cell).lower() for cell in values[at] if cell]
+        if at in numbered or not _mostly([_is_like(cell, answers) for cell in cells]):
+            continue
+        if first < at < last and roles[at] != "count":
+            numbered.add(at)
+        elif (
+            not roles[at]
+            and not is_running(cells)
+            and ("count" in roles or not cells[0].isdecimal())
+        ):
+            raise InputError(
+                f"the column '{harmless(header[at])}' may hold answers; "
+                "number it like the questions, or head it 'note'"
+            )
+    return questions if len(numbered) == len(questions) else sorted(numbered)
+
+
+def _is_like(cell: str, answers: set[str]) -> bool:
+    return len(cell) == 1 and family(cell) in {"blanks", *map(family, answers)}
 
 
 def _questions(header: list[str]) -> list[int]:
@@ -166,8 +215,10 @@ def _questions(header: list[str]) -> list[int]:
             series.setdefault(found[1].lower(), {})[at] = int(found[2])
     numbers = max(series.values(), key=len, default={})
     order = sorted(numbers.values())
-    is_bare = bool(numbers) and header[min(numbers)].isdecimal()
-    if len(order) < 2 or (is_bare and (order[0] > 1 or len(set(order)) < len(order))):
+    is_bare = bool(numbers) and header[min(numbers)][0].isdecimal()
+    if len(order) < 2 or (
+        is_bare and (order[0] > 1 or order[-1] > 2 * len(order) or len(set(order)) < len(order))
+    ):
         return []
     if len(set(order)) < len(order):
         return list(numbers)
@@ -197,6 +248,7 @@ def _one_count(
     """Of several, a percentage is too large, and the number of questions never varies."""
     for is_plausible in (
         lambda at: _fits(values[at], length),
+        lambda at: not re.search(r"(?i)\b(?:q|question|item) ?\d", header[at]),
         lambda at: set(values[at]) - {""} != {str(length)},
         lambda at: known.MATCHES.intersection(words_in(header[at])),
     ):

@@ -57,7 +57,7 @@ def _opens_contest(lines: list[Line]) -> bool:
     if fits:
         raise InputError(
             f"line {lines[0][0]} may be a header or a clue; "
-            f"delete the header, or put 'length: {width}' above the clue"
+            f"delete it if it is a header, else pass --length {width}"
         )
     return False
 

@@ -3,6 +3,7 @@
 import re
 
 from ..errors import InputError
+from ..limits import MAX_BESIDE_GUESS
 from ..puzzle import harmless, two_counts
 from .vocabulary import MISPLACED, WRONG
 
@@ -22,11 +23,11 @@ Number = re.Match[str]
 
 def numbers_in(text: str) -> list[Number]:
     """The numbers in a text that could be counts."""
-    return [found for found in _NUMBER.finditer(text) if found["count"]]
+    return [found for found in _NUMBER.finditer(text, 0, MAX_BESIDE_GUESS) if found["count"]]
 
 
 def words_in(text: str) -> list[str]:
-    return _WORD.findall(text.lower())
+    return _WORD.findall(text[:MAX_BESIDE_GUESS].lower())
 
 
 def value_of(number: Number) -> float:
@@ -64,12 +65,23 @@ def read_count(number: Number, length: int, place: str) -> int:
 def count_in_cell(cell: str, length: int, place: str) -> int:
     if cell.isdecimal() and len(cell) < 10:
         return int(cell)
+    check_beside_guess(cell, place)
+    # A spreadsheet shows a failed formula as `#DIV/0!`, and turns `2/5` into `5-Feb`.
+    if re.match(r"#|Err:|\d+[-.] ?[A-Za-z]{3}|[A-Za-z]{3}-\d", cell):
+        raise no_count(place, cell)
     numbers = numbers_in("  " + re.sub(r"(?<=\d),(?=\d\d?$)", ".", cell))
     if len(numbers) > 1:
         raise two_counts(place)
     if not numbers:
         raise no_count(place, cell)
     return read_count(numbers[0], length, place)
+
+
+def check_beside_guess(text: str, place: str) -> None:
+    if len(text) > MAX_BESIDE_GUESS:
+        raise InputError(
+            f"{place} has more than the limit of {MAX_BESIDE_GUESS:,} characters beside its guess"
+        )
 
 
 def no_count(place: str, instead: str = "") -> InputError:

@@ -1,6 +1,6 @@
 """Guesses that look whole, but that a spreadsheet or a list's layout has changed."""
 
-from ..alphabet import BLANKS
+from ..alphabet import BLANKS, characters_outside
 from ..errors import InputError
 from ..puzzle import Clue, place_of
 from .draft import Draft, is_running
@@ -37,8 +37,10 @@ def without_decoration(clues: list[Clue], rules: Draft) -> list[Clue]:
 
     It could also be a blank in every guess. A stated length decides.
     """
+    if clues and rules.length != len(clues[0].guess):
+        clues = _without_shared_signs(clues, rules.alphabet or "")
     guesses = [clue.guess for clue in clues]
-    marks = [mark for mark in ".-" if guesses and mark in guesses[0]]
+    marks = [mark for mark in "-." if guesses and all(mark in guess for guess in guesses)]
     marks = [mark for mark in marks if mark not in (rules.alphabet or "")]
     if not marks or rules.length == len(guesses[0]):
         return clues
@@ -46,23 +48,55 @@ def without_decoration(clues: list[Clue], rules: Draft) -> list[Clue]:
     if not bare[0] or bare == guesses:
         return clues
     if is_certain or rules.length == len(bare[0]):
-        return [Clue(guess, *clue[1:]) for guess, clue in zip(bare, clues, strict=True)]
-    if len(clues) < 3:
+        return _with_guesses(clues, bare)
+    # In one or two short guesses, blanks may well fall in the same place.
+    if len(clues) < 3 and (len(bare[0]) < 5 or not _is_regular(guesses[0], marks[0])):
         return clues
     raise InputError(
         f"{place_of(clues, 0)}: the '{marks[0]}' in every guess may be punctuation or a blank; "
-        f"add the line 'length: {len(bare[0])}' or 'length: {len(guesses[0])}' to choose"
+        f"choose with --length {len(bare[0])} or --length {len(guesses[0])}"
     )
+
+
+def _without_shared_signs(clues: list[Clue], alphabet: str) -> list[Clue]:
+    """A sign that opens or closes every guess, as in `*ABCD`, is a bullet or a quote."""
+
+    def is_sign(character: str) -> bool:
+        return not character.isalnum() and character not in BLANKS + alphabet
+
+    opening, closing = (
+        is_sign(clues[0].guess[at]) and len({clue.guess[at] for clue in clues}) == 1
+        for at in (0, -1)
+    )
+    if not (opening or closing):
+        return clues
+    bare = [clue.guess[opening : len(clue.guess) - closing] for clue in clues]
+    if not all(bare) or any(map(is_sign, characters_outside("".join(bare)))):
+        return clues
+    if len(clues) < 3:
+        raise InputError(
+            f"{place_of(clues, 0)} has {clues[0].guess[0 if opening else -1]!r} at an end of its "
+            "guess; delete it, or make it a symbol with --alphabet"
+        )
+    return _with_guesses(clues, bare)
+
+
+def _is_regular(guess: str, mark: str) -> bool:
+    pieces = guess.split(mark)
+    return pieces[0] == "1" or (len(pieces) > 2 and len(set(map(len, pieces))) == 1)
+
+
+def _with_guesses(clues: list[Clue], guesses: list[str]) -> list[Clue]:
+    return [Clue(guess, *clue[1:]) for guess, clue in zip(guesses, clues, strict=True)]
 
 
 def _undecorated(guesses: list[str], mark: str) -> tuple[list[str], bool]:
     """The guesses without the mark if it may be punctuation, and whether it surely is."""
     pieces = [guess.split(mark) for guess in guesses]
-    if any(len(parts) == 1 for parts in pieces):
-        return guesses, False
-    if len(pieces) > 2 and is_running([parts[0] for parts in pieces]) and pieces[0][0] == "1":
+    if is_running([parts[0] for parts in pieces]) and pieces[0][0] == "1":
         bare = [guess.partition(mark)[2] for guess in guesses]
-        return bare, len(bare[0]) > 3 and not any(blank in "".join(bare) for blank in BLANKS)
+        has_blanks = any(blank in "".join(bare) for blank in BLANKS)
+        return bare, len(bare) > 2 and len(bare[0]) > 3 and not has_blanks
     if mark == "." and all(len(p) == 2 and p[0].isdecimal() and set(p[1]) == {"0"} for p in pieces):
         return [parts[0] for parts in pieces], len(pieces) > 5
     sizes = {tuple(map(len, parts)) for parts in pieces}

@@ -1,12 +1,15 @@
 """Guesses typed in pieces, as in `9 0 3 4 2`, `[A, B, C]` or `5616 1856 5051 8293`."""
 
 from collections import Counter
+from itertools import takewhile
 
+from ..alphabet import BLANKS
 from ..errors import InputError
 from ..puzzle import check_size
 from .counts import numbers_in, value_of
 from .draft import Draft, Line, has_digit, is_running, sample_of
-from .tokens import Token, Tokenizer, family
+from .tokens import FEW_SYMBOLS, Token, Tokenizer, family, is_capitalised
+from .vocabulary import HEADINGS, NAME
 
 _MAX_GROUP = 10
 
@@ -37,32 +40,42 @@ def join_groups(lines: list[Line], tokenize: Tokenizer, rules: Draft) -> list[Li
 
 def _pieces(text: str, tokenize: Tokenizer, rules: Draft) -> list[Token]:
     """The longest run of evenly separated tokens of one family, without the count."""
-    best: list[Token] = []
-    run: list[Token] = []
-    run_gap, run_kind = "", ""
-    for token in tokenize(text):
-        kind = _kind(token[0], rules.alphabet)
-        gap = (text[run[-1].end() : token.start()].strip() or " ") if run else ""
-        if not kind:
-            run = []
-        elif run and (kind == run_kind or "blanks" in (kind, run_kind)):
-            run = run if len(run) == 1 or gap == run_gap else [run[-1]][len(run) > 2 :]
-            run.append(token)
-        else:
-            run = [token]
-        run_gap, run_kind = gap, run_kind if kind == "blanks" and len(run) > 1 else kind
-        if len(run) > len(best):
-            best = run
+    best = _longest_run(text, tokenize(text), rules.alphabet)
     if best and best[-1][0].isdecimal() and not _has_count_elsewhere(text, best):
-        best = best[:-1]
+        *best, count = best
+        if len(count[0]) > len(str(sum(len(piece[0]) for piece in best))):
+            return []
         # The dash of `9 0 3 4 2 - 2` separates the count.
         best = best[:-1] if best and best[-1][0] == "-" else best
     elif best and best[-1][0] == "-" and text[best[-1].end() :].strip()[:1].isdecimal():
         best = best[:-1]
     if best and best[0][0] == "-" and not text[: best[0].start()].strip():
         best = best[1:]
-    is_fraction = len(best) == 2 and text[best[0].end()] == "/"
-    return best if len(best) > 1 and not is_fraction else []
+    return best if len(best) > 1 else []
+
+
+def _longest_run(text: str, tokens: list[Token], alphabet: str | None) -> list[Token]:
+    best: list[Token] = []
+    run: list[Token] = []
+    run_gap, run_kind = "", ""
+    for token in tokens:
+        kind = _kind(token[0], alphabet)
+        gap = (text[run[-1].end() : token.start()].strip() or " ") if run else ""
+        if not kind:
+            run = []
+        elif run and (kind == run_kind or "blanks" in (kind, run_kind)):
+            if len(run) > 1 and gap != run_gap:
+                # In `1: 9 0 3`, the 9 belongs to the run that follows.
+                run = run[-1:] if len(run) == 2 else []
+            run.append(token)
+        else:
+            # In `Student 1 . A B`, the blank opens the guess.
+            blanks = list(takewhile(lambda piece: piece[0] in "._?", reversed(run)))
+            run = [*reversed(blanks), token]
+        run_gap, run_kind = gap, run_kind if kind == "blanks" and len(run) > 1 else kind
+        if len(run) > max(len(best), 1) and (len(run) > 2 or gap not in (":", "=", "/")):
+            best = run
+    return best
 
 
 def _kind(token: str, alphabet: str | None) -> str:
@@ -70,11 +83,14 @@ def _kind(token: str, alphabet: str | None) -> str:
     kind = family(token)
     if len(token) > _MAX_GROUP or (len(token) > 1 and "." in token and kind == "digits"):
         return ""
-    if alphabet and kind != "blanks" and set(token.lower()) <= set(alphabet.lower() + "._?-"):
+    is_word = kind == "letters" and len(token) > 1 and not token.isupper()
+    if is_word and (is_capitalised(token) or len(alphabet or "") > FEW_SYMBOLS):
+        return ""
+    if alphabet and kind != "blanks" and set(token.lower()) <= set(alphabet.lower() + BLANKS):
         return "digits" if has_digit(alphabet) else "letters"
-    if kind == "letters":
-        return kind if len(token) == 1 or token.isupper() else ""
-    return kind if kind == "digits" or (len(token) == 1 and token not in "*•+") else ""
+    if kind in ("digits", "letters"):
+        return "" if is_word else kind
+    return kind if len(token) == 1 and token not in "*•+" else ""
 
 
 def _has_count_elsewhere(text: str, run: list[Token]) -> bool:
@@ -96,9 +112,13 @@ def _starts_with_label(runs: list[list[Token]], line: int, length: int | None) -
         return True
     labels = [run[0][0] for run in runs]
     names = {run[0].string[: run[0].start()] for run in runs}
-    after_word = len(names) == 1 and names.pop().rstrip(" #")[-1:].isalpha()
+    lead = (names.pop().lower().rstrip(" #").split() or [""])[-1] if len(names) == 1 else ""
+    after_word = lead[-1:].isalpha()
     if not is_running(labels) or (len(runs) < 3 and not (after_word or labels[0] == "1")):
-        return False
+        may_end_name = lead in NAME | HEADINGS and labels[0].isdecimal()
+        if may_end_name and len(first) > 2 and len(labels[0]) == len(first[1][0]):
+            raise _ambiguous(line, f"'{labels[0]}' may end the name", whole - len(labels[0]), whole)
+        return may_end_name
     if len(runs) > 9 or after_word or len(first) == 2 or len(labels[0]) != len(first[1][0]):
         return True
     if labels[0] not in ("0", "1"):
@@ -131,5 +151,5 @@ def _is_one_guess(
 def _ambiguous(line: int, reading: str, short: int, long: int) -> InputError:
     return InputError(
         f"line {line}: {reading} or be part of the guess; "
-        f"add the line 'length: {short}' or 'length: {long}' to choose"
+        f"choose with --length {short} or --length {long}"
     )

@@ -1,38 +1,31 @@
 """Clues as people type and paste them: a guess and a count among names, bullets and words."""
 
 import re
-from collections import Counter
 from itertools import pairwise
-from typing import NamedTuple
 
 from ..errors import InputError
 from ..limits import MAX_CLUES, MAX_GUESS_SYMBOLS
-from ..puzzle import Clue, check_size, two_counts
-from .counts import Number, no_count, numbers_in, read_count, value_of, words_in
+from ..puzzle import Clue, check_size
+from .counts import check_beside_guess, numbers_in
 from .damage import rounded
-from .draft import SAMPLE, Draft, Line, has_digit, is_running, sample_of
+from .draft import Draft, Line, has_digit, sample_of
+from .found import Found, clues_of
 from .groups import join_groups
-from .prose import ProseCheck, check_for_rule, check_without_clues, may_be_title
+from .prose import (
+    ProseCheck,
+    check_for_rule,
+    check_without_clues,
+    sums_up,
+)
 from .shape import Shape
-from .tokens import Token, Tokenizer, is_capitalised
-from .vocabulary import LINKS, MISPLACED, SUMMARY, WRONG
+from .tokens import Token, Tokenizer
 
-_MARKUP = re.compile(r"</?[a-z]{1,6} ?/?>|&nbsp;|--?>|(?<!\S)(\*\*?)([\w.?:]+)\1(?![\w*])")
+_MARKUP = re.compile(
+    r"</?[a-z]{1,6} ?/?>|&nbsp;|\$(?=\d)|(?<=\d)\$|--?>|(?<!\S)(\*\*?)([\w.?:]+)\1(?![\w*])"
+)
 _COMMENT = re.compile(r"\s(?:#(?!\d)|//)")
-_NUMBERING = re.compile(r"[\W_]{0,9}(?:\d{1,6}[.):\]]*(?!\S))?")
 _EXPONENT = re.compile(r"\d[Ee]\+\d")
 _BESIDE_CJK = r"(?<=[0-9A-Z])(?=[^\0-\u2fff])|(?<=[^\0-\u2fff])(?=[0-9A-Z])"
-_EDGES = " \t,;:|=-()[]{}<>\"'`"
-
-
-class Found(NamedTuple):
-    """A guess, and the rest of its line."""
-
-    line: int
-    before: str
-    guess: str
-    after: str
-    comment: str
 
 
 def read_lines(lines: list[Line], rules: Draft) -> list[Clue]:
@@ -46,7 +39,7 @@ def read_lines(lines: list[Line], rules: Draft) -> list[Clue]:
     shape = Shape([(number, tokenize(_split_comment(text)[0])) for number, text in sample], rules)
     _check_size(lines, shape.length, tokenize)
     found, prose = _sort(lines, shape, tokenize)
-    clues = _count_first(found) if _counts_come_first(found) else _count_last(found)
+    clues = clues_of(found)
     check = ProseCheck(clues, dict(lines), tokenize, rules) if clues and prose else None
     for number, text in prose:
         check_for_rule(number, text)
@@ -81,7 +74,7 @@ def _has_dashed_count(text: str) -> bool:
 def _without_markup(text: str, alphabet: str) -> str:
     if not text.isascii():
         text = re.sub(_BESIDE_CJK, " ", text)
-    if any(mark in text and mark not in alphabet for mark in ">*&"):
+    if any(mark in text and mark not in alphabet for mark in ">*&$"):
         return _MARKUP.sub(r" \2 ", text)
     return text
 
@@ -105,15 +98,22 @@ def _sort(lines: list[Line], shape: Shape, tokenize: Tokenizer) -> tuple[list[Fo
             is_flowing |= len(guesses) > 2 and not numbers_in(text[: guesses[0].start()])
             found += _clue_after_clue(number, text, guesses, is_flowing)
             check_size(len(found), shape.length)
-            continue
-        before, after = (
-            (text[: guesses[0].start()], text[guesses[0].end() :]) if guesses else ("", "")
-        )
-        if numbers_in(after) or (numbers_in(before) and not SUMMARY.intersection(words_in(before))):
-            found.append(Found(number, before, guesses[0][0], after, comment))
+        elif guesses and _has_number(clue := _found(number, guesses[0], 0, len(text), comment)):
+            found.append(clue)
         else:
             prose.append((number, line))
     return found, prose
+
+
+def _found(number: int, guess: Token, start: int, end: int, comment: str = "") -> Found:
+    before = guess.string[start : guess.start()].lstrip()
+    after = guess.string[guess.end() : end].rstrip(" \t,;")
+    check_beside_guess(max(before, after, key=len), f"line {number}")
+    return Found(number, before, guess[0], after, comment)
+
+
+def _has_number(clue: Found) -> bool:
+    return bool(numbers_in(clue.after) or (numbers_in(clue.before) and not sums_up(clue.before)))
 
 
 def _guesses(tokens: list[Token], shape: Shape) -> list[Token]:
@@ -124,7 +124,7 @@ def _guesses(tokens: list[Token], shape: Shape) -> list[Token]:
         fitting = [at for at in fitting if weights[at] > top * 0.9]
         if shape.length < 3:
             # Short guesses look like the numbers around them; the count needs one of those.
-            fitting = [at for at in fitting if at < len(tokens) - 1][-1:]
+            fitting = [at for at in fitting if at < len(tokens) - 1][-1:] or fitting
     return [tokens[at] for at in fitting] or _faulty_guess(tokens, shape)
 
 
@@ -146,8 +146,7 @@ def _clue_after_clue(number: int, text: str, guesses: list[Token], is_flowing: b
         raise InputError(f"line {number} seems to hold two guesses; give each clue its own line")
     ends = [guess.start() for guess in guesses[1:]] + [len(text)]
     return [
-        Found(number, "", guess[0], text[guess.end() : end], "")
-        for guess, end in zip(guesses, ends, strict=True)
+        _found(number, guess, guess.start(), end) for guess, end in zip(guesses, ends, strict=True)
     ]
 
 
@@ -158,115 +157,3 @@ def _check_size(lines: list[Line], length: int, tokenize: Tokenizer) -> None:
         symbol = tokenize.symbol
         guess = re.compile(rf"(?<!{symbol}){symbol}{{{length}}}(?!{symbol})")
         check_size(sum(1 for _, text in lines if has_digit(text) and guess.search(text)), length)
-
-
-def _counts_come_first(found: list[Found]) -> bool:
-    sample = found[:SAMPLE]
-    before = [numbers[-1] for clue in sample if (numbers := numbers_in(clue.before))]
-    after = [numbers[0] for clue in sample if (numbers := numbers_in(clue.after))]
-    if len(before) * 2 <= len(sample):
-        return False
-    stated = [number["count"] for number in before]
-    length = len(sample[0].guess)
-    is_listed = all(n.string[n.end() : n.end() + 1] in (".", ")") for n in before)
-    is_serial = is_running(stated) and stated[0] in ("0", "1") and (len(stated) > 2 or is_listed)
-    if len(after) * 2 <= len(sample):
-        if is_serial and not (len(stated) < 5 and all(n.string.strip() == n[0] for n in before)):
-            raise no_count(f"line {sample[0].line}")
-        if is_serial:
-            raise InputError(
-                f"line {sample[0].line}: the numbers may be counts or may number the guesses; "
-                "write each count after its guess"
-            )
-        return True
-    values = list(map(value_of, before))
-    is_bare = not any(words_in(number.string[: number.start()]) for number in before)
-    if not is_bare or is_listed or max(values) > length or values == sorted(set(values)):
-        return False
-    if all(map(_is_label, after)):
-        return True
-    if values == sorted(set(values), reverse=True) and len(values) > 2:
-        return False
-    raise two_counts(f"line {sample[0].line}")
-
-
-def _count_last(found: list[Found]) -> list[Clue]:
-    clues = []
-    counts = [numbers_in(clue.after) for clue in found]
-    links = [
-        set(words_in(clue.after[: numbers[0].start()])) - LINKS if numbers else set()
-        for clue, numbers in zip(found, counts, strict=True)
-    ]
-    names = [_name(clue.before) for clue in found]
-    _check_outliers(found, names, links)
-    always_out_of = all(numbers[1:] and _is_length(numbers[1], found[0]) for numbers in counts)
-    for clue, numbers, name in zip(found, counts, names, strict=True):
-        place = f"line {clue.line}"
-        if not numbers:
-            raise no_count(place, clue.after.strip(_EDGES))
-        for other in numbers[1 + always_out_of :]:
-            if value_of(other) <= len(clue.guess) and not _is_label(other):
-                raise two_counts(place)
-        count = read_count(numbers[0], len(clue.guess), place)
-        trailing = _name(clue.after[numbers[0].end() :])
-        name = name or (trailing if trailing and is_capitalised(trailing.split()[0]) else None)
-        clues.append(Clue(clue.guess, count, name or clue.comment or None, clue.line))
-    return clues
-
-
-def _count_first(found: list[Found]) -> list[Clue]:
-    clues = []
-    serials = [numbers[0]["count"] for clue in found if (numbers := numbers_in(clue.before))]
-    usual = Counter(len(numbers_in(clue.before)) for clue in found[:SAMPLE]).most_common(1)[0][0]
-    is_numbered = usual > 1 and is_running(serials)
-    for clue in found:
-        place = f"line {clue.line}"
-        numbers = numbers_in(clue.before)
-        if not numbers or len(numbers) < usual:
-            raise InputError(f"{place} has no count before its guess, as the other lines do")
-        others = numbers[is_numbered:-1] + numbers_in(clue.after)
-        if any(value_of(n) <= len(clue.guess) and not _is_label(n) for n in others):
-            raise two_counts(place)
-        count = read_count(numbers[-1], len(clue.guess), place)
-        name = _name(clue.before[: numbers[-1].start()]) or _name(clue.after) or clue.comment
-        clues.append(Clue(clue.guess, count, name or None, clue.line))
-    return clues
-
-
-def _check_outliers(found: list[Found], names: list[str | None], links: list[set[str]]) -> None:
-    """A line with words where no other has them may be a title that holds a number or two."""
-    if len(found) < 3:
-        return
-    linked = [at for at, words in enumerate(links) if words - WRONG]
-    if len(linked) == 1:
-        raise may_be_title(found[linked[0]].line)
-    sizes = [len((name or "").split()) for name in names]
-    for at, others in ((0, sizes[1:]), (-1, sizes[:-1])):
-        allowed = max(others) + 2 if any(others) else 0
-        if sizes[at] > allowed and not found[at].before.rstrip().endswith(":"):
-            raise may_be_title(found[at].line)
-
-
-def _is_length(number: Number, clue: Found) -> bool:
-    return value_of(number) == len(clue.guess)
-
-
-def _is_label(number: Number) -> bool:
-    """Whether a number ends a name, as in `Student 3`."""
-    lead = number.string[max(0, number.start() - 30) : number.start()]
-    word = re.split(r"\W", lead.rstrip(" #"))[-1]
-    is_feedback = word.lower() in MISPLACED | WRONG or word.lower() in LINKS
-    follows = words_in(number.string[number.end() : number.end() + 30])[:1]
-    return bool(word) and is_capitalised(word) and not is_feedback and not MISPLACED & set(follows)
-
-
-def _name(text: str) -> str | None:
-    """What is left of the text beside a guess without bullets, numbering and stock words."""
-    if not text.strip(_EDGES):
-        return None
-    numbering = _NUMBERING.match(text)
-    words = text[numbering.end() if numbering else 0 :].replace('"', " ").split()
-    while words and words[-1].strip(_EDGES + ".").lower() in LINKS | {""}:
-        words.pop()
-    name = " ".join(words).strip(_EDGES)
-    return name if any(map(str.isalnum, name)) else None

@@ -9,9 +9,10 @@ from .counts import no_count, numbers_in, value_of, words_in
 from .draft import SAMPLE, Draft, Line, has_digit
 from .rules import refuse_misspelt_rule
 from .tokens import FEW_SYMBOLS, Tokenizer, family, is_capitalised, resembles_guess, symbols_of
-from .vocabulary import HEADINGS, LINKS, MATCHES, OTHER_COLUMN, SUMMARY
+from .vocabulary import EXTREME, HEADINGS, LINKS, MATCHES, OTHER_COLUMN, SUMMARY
 
 _TITLE_WORDS = HEADINGS | LINKS | OTHER_COLUMN | SUMMARY
+_SUMMARY_LABELS = SUMMARY | EXTREME | {"class", "grand", "score", "standard"}
 _OR_COMMENT = "if the line is no clue, put # before it"
 
 
@@ -121,6 +122,16 @@ def may_be_title(line: int) -> InputError:
     return InputError(
         f"line {line} may be a clue or a title; write it like the other clues, or put # before it"
     )
+
+
+def sums_up(label: str) -> bool:
+    """Whether a row is labelled like `Total` or `Class average`, and by nothing else."""
+    words = set(words_in(label[:80]))
+    return bool(words & SUMMARY) and words <= _SUMMARY_LABELS
+
+
+def may_be_summary(place: str) -> InputError:
+    return InputError(f"{place} may be a clue or sum up the others; rename it or delete it")
 
 
 def _is_date(token: str) -> bool:

@@ -58,13 +58,14 @@ class Shape:
         if self._rules.length not in (None, len(text)):
             weight *= 0.05
         if len(text) == 1 or _QUANTITY.fullmatch(text):
-            weight *= 0.3 if len(text) < 3 and text.isalnum() else 0.1
+            weight *= 0.25 * len(text) if len(text) < 3 and text.isalnum() else 0.1
         if text in self._recurring or text.lower().rstrip(".") in LINKS:
             weight *= 0.5 if kind in ("digits", "declared") or text.isupper() else 0.2
         if is_capitalised(text):
             weight *= 0.1 if text.lower() in HEADINGS else 0.4
         elif text.islower():
-            weight *= 0.75
+            # After a number, a lone word is more often the `correct` of some language.
+            weight *= 0.75 if _count_leads(tokens[at + 1 : at + 5], len(text)) else 0.62
         if _count_leads(tokens[at + 1 : at + 5], len(text)):
             return weight
         return weight * (
@@ -127,7 +128,7 @@ def _refuse_rivals(best: Column, rival: Column) -> None:
             one, other = harmless(best[line][1], 30), harmless(rival[line][1], 30)
             raise InputError(
                 f"line {line}: the guess may be '{one}' or '{other}'; "
-                "choose with --alphabet or a 'length:' line"
+                "choose with --alphabet or --length"
             )
 
 

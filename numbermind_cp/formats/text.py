@@ -1,6 +1,7 @@
 """Puzzles as text. The plain form is read here; other layouts load their readers on demand."""
 
 from ..alphabet import BLANKS, blank_of, characters_outside
+from ..errors import InputError
 from ..puzzle import Clue, check_size
 from .contest import blocks, check_header
 from .damage import check_stored_as_text, without_decoration
@@ -55,7 +56,22 @@ def _read_block(lines: list[Line], rules: Draft) -> list[Clue]:
         clues = read_lines(lines, rules)
     if clues and _has_cells(dict(lines)[clues[0].line or 0]):
         check_stored_as_text(clues)
+    if rules.alphabet is None and rules.candidates is None:
+        _check_first_guess(clues)
     return without_decoration(clues, rules)
+
+
+def _check_first_guess(clues: list[Clue]) -> None:
+    """Above sheets of A to D, `MATH 3` is more likely a title than a clue."""
+    if len(clues) < 4 or len(clues[0].guess) > 20 or not clues[0].guess.isalpha():
+        return
+    others = "".join([clue.guess for clue in clues[1:]]).upper()
+    symbols = characters_outside(others, BLANKS)
+    if len(set(clues[0].guess.upper()) - symbols) > 2 and len(symbols) <= min(5, len(others) / 3):
+        raise InputError(
+            f"line {clues[0].line} may be a title, as no other guess has its letters; "
+            "put # before it, or declare the alphabet with --alphabet"
+        )
 
 
 def _has_cells(text: str) -> bool:
