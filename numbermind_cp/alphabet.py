@@ -43,12 +43,12 @@ def describe_alphabet(symbols: str) -> str:
 
 
 def likely_alphabet(symbols: str) -> str:
-    """The spec to suggest when the symbols seen may not be all that there are."""
+    """A usual alphabet with more than the symbols seen, or else just those, as a spec."""
     if set(symbols) <= set(DIGITS):
         return "0-9"
-    for usual in ("ABCD", "ABCDE", "ACGT", "ABCDEF", _LETTERS):
+    for usual in ("ABCD", "ABCDE", "ACGT", "ACGTN", "ABCDEF", _LETTERS):
         for cased in (usual, usual.lower()):
-            if set(symbols) <= set(cased):
+            if set(symbols) < set(cased):
                 return describe_alphabet(cased)
     return describe_alphabet(symbols)
 

@@ -74,7 +74,7 @@ def test_a_word_list_brings_its_symbols():
     ("seen", "spec"),
     [
         ("ABC", "A-D"),
-        ("ABCD", "A-D"),
+        ("ABCD", "A-E"),
         ("ae", "a-e"),
         ("126", "0-9"),
         ("AGT", "ACGT"),
