@@ -51,7 +51,8 @@ class Estimate:
             self.chances = self._normal(self.chances * self._correction())
             self._fit()
         self.log_count = max(0.0, float(entropy - np.log1p(variances / RIDGE).sum() / 2))
-        self.log_classes = max(0.0, self.log_count - self._log_class_size(weights))
+        typical = self.log_count - self._log_class_size(weights)
+        self.log_classes = max(0.0, typical + self._log_untypical())
 
     def _normal(self, masses: Floats) -> Floats:
         totals = np.add.reduceat(masses, self._starts)
@@ -110,6 +111,13 @@ class Estimate:
         merged = self._copies > 1
         orders = _log_factorials(self._model.copies) - _log_factorials(taken[merged].tolist())
         return float(taken @ np.log(weights)) + orders
+
+    def _log_untypical(self) -> float:
+        """Lopsided classes of merged positions hold few secrets, but listing visits them all."""
+        model, sizes = self._model, np.diff(self._model.group_start)[self._group]
+        variances = (self._copies - 1) * self.chances * (1 - self.chances)
+        free = max(0.0, 1 - model.rows / max(1, model.cells - model.groups))
+        return free * float(np.log1p(0.8 * variances) @ (1 - 1 / sizes)) / 2
 
 
 def _log_factorials(numbers: Sequence[float]) -> float:

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 FIRST_TURNS = (0.005, 0.015)
 # Forecasts are not believed until a method has run this long.
 TRIAL_SECONDS = 0.3
-SECONDS_PER_CLASS = 4e-6
+SECONDS_PER_CLASS = 6e-6
 CLASSES_TO_TIME = 50
 
 
@@ -83,7 +83,7 @@ class Race:
                 self._sum_multinomials()
             if not self.tally:
                 self._grow(seconds)
-            if not self.tally and self._forecast()[1] > 2 * seconds:
+            if not self.tally and self._forecast()[1] > seconds:
                 self._list(seconds, Settings("search", workers=1))
 
     def finish(self, horizon: Budget) -> None:
@@ -132,7 +132,7 @@ class Race:
     def _listing_seconds(self) -> float:
         each, found = SECONDS_PER_CLASS, self._listing.classes
         if found >= CLASSES_TO_TIME:
-            each = self._listed_for / found
+            each = max(each, self._listed_for / found)
         return max(1.5 * self._listed_for, each * exp(min(200, self.estimate.log_classes)))
 
     def _listing_turn(self, listing: float, likely: float) -> float:

@@ -1,9 +1,11 @@
 """Dynamic programming over the matches per row, from both ends to the middle."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import compress, pairwise, starmap
 from math import inf, log2
+from operator import is_not
 from time import monotonic
 from typing import NamedTuple
 
@@ -16,9 +18,10 @@ from .system import Goal, System, Tally
 # With the table being built and the interpreter, this stays under 2 GB.
 MEMORY = 1_500_000_000
 MOST_ROWS = 4000
-# Growth is extrapolated from tables of this size on, and believed to within this factor.
-TELLING_SIZE = 50_000
-DOUBT = 16
+# Extrapolated sizes tend to be high. They are doubted by a factor, and more for a small table.
+USUAL_SHARE = 0.6
+LEAST_DOUBT = 3
+TELLING_SIZE = 2_000_000
 
 Moves = list[tuple[int, int]]
 
@@ -89,6 +92,19 @@ class _Side:
             self.table, moves, bounds, self._limbs(), owner.room(), owner.budget.check
         )
         self.sizes.append(len(self.table))
+
+    def sizes_ahead(self, steps: int, boxes: Sequence[float]) -> list[float]:
+        """Size is taken to grow as a power of depth, within the box of the rows' ranges."""
+        depth, size = self.depth, max(1, len(self.table))
+        power = log2(max(1, size / max(1, self.sizes[depth // 2])))
+        return [
+            2 ** min(200, boxes[depth + ahead], log2(size) + power * log2(1 + ahead / (depth + 1)))
+            for ahead in range(steps + 1)
+        ]
+
+    def group_ends(self) -> Iterator[bool]:
+        """For each step to come, whether it ends a group."""
+        return starmap(is_not, pairwise(self.layers[self.depth :]))
 
     def keep(self) -> None:
         self.kept[self.depth] = self.table
@@ -170,23 +186,17 @@ class Tables:
 
     def forecast(self) -> tuple[float, float]:
         """The seconds still needed: at least, and more likely. Both are infinite past memory."""
-        least = likely = 0.0
-        steps = self._between() // 2
+        least = likely = memory = 0.0
         for side, boxes in zip(self._sides, (self.boxes, self.boxes[::-1]), strict=True):
-            size, depth = len(side.table), side.depth
-            # Size is taken to grow as a power of depth, within the box of the rows' ranges.
-            power = log2(max(1, size / max(1, side.sizes[depth // 2])))
-            bits = [
-                min(boxes[depth + ahead], log2(size + 1) + power * log2(1 + ahead / (depth + 1)))
-                for ahead in range(steps + 1)
-            ]
-            sizes = [2 ** min(200, bit) for bit in bits]
-            if size > TELLING_SIZE and max(sizes) * side.table.bytes() / size > DOUBT * MEMORY:
-                return inf, inf
-            likely += _seconds(side.work(sum(sizes)))
-            least += _seconds(side.work(sum(max(min(size, s), s / DOUBT) for s in sizes)))
+            size = max(1, len(side.table))
+            sizes = side.sizes_ahead(self._between() // 2, boxes)
+            doubt = LEAST_DOUBT + TELLING_SIZE / size
+            kept = compress(sizes, side.group_ends()) if self._goal != "total" else ()
+            memory += (max(sizes) + sum(kept)) * side.table.bytes() / size / doubt
+            likely += _seconds(side.work(sum(sizes))) * USUAL_SHARE
+            least += _seconds(side.work(sum(sizes))) / doubt
         passes = 1 if self._goal == "total" else 2
-        return passes * least, passes * likely
+        return (inf, inf) if memory > MEMORY else (passes * least, passes * likely)
 
     def tally(self) -> Tally:
         self.grow()

@@ -24,6 +24,7 @@ WORD_BITS = 62
 LIMB_BITS = 30
 LIMB = cython.declare(cython.longlong, 2**30 - 1)
 EXHAUSTED = cython.declare(cython.longlong, 2**63 - 1)
+STRIDE = cython.declare(cython.int, 8)
 CHUNK = 1 << 15
 
 
@@ -341,29 +342,56 @@ class _Scan(Kernel):
 
 
 @cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _gap(
+    scan: _Scan, up: cython.Py_ssize_t, down: cython.Py_ssize_t, words: cython.Py_ssize_t
+) -> cython.longlong:
+    """Its sign says whether two keys add up to less than the target, or to more."""
+    gap: cython.longlong = 0
+    word: cython.Py_ssize_t
+    for word in range(words):
+        gap = scan.rising[up * words + word] & scan.mask[word]
+        gap += scan.falling[down * words + word] - scan.target[word]
+        if gap:
+            break
+    return gap
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _approach(scan: _Scan, words: cython.Py_ssize_t) -> cython.bint:
+    """Move on for a bounded time; True on a pair. Near keys differ in few rows, so runs are long."""
+    up: cython.Py_ssize_t = scan.up
+    down: cython.Py_ssize_t = scan.down
+    size: cython.Py_ssize_t = scan.size
+    gap: cython.longlong = 1
+    steps: cython.int = 0
+    while gap and up < size and down >= 0 and steps < 4096:
+        if steps & 7 == 7:
+            while up + STRIDE < size and _gap(scan, up + STRIDE, down, words) < 0:
+                up += STRIDE
+            while down >= STRIDE and _gap(scan, up, down - STRIDE, words) > 0:
+                down -= STRIDE
+        gap = _gap(scan, up, down, words)
+        up += gap < 0
+        down -= gap > 0
+        steps += 1
+    scan.up, scan.down = up, down
+    return gap == 0
+
+
+@cython.cfunc
 @cython.nogil
 @cython.exceptval(-1, check=False)
 def _next_pair(scan: _Scan) -> cython.int:
-    words: cython.Py_ssize_t = scan.words
-    up: cython.Py_ssize_t = scan.up + 1
-    down: cython.Py_ssize_t = scan.down
-    gap: cython.longlong = 1
-    while gap and up < scan.size and down >= 0:
-        stop: cython.Py_ssize_t = min(scan.size, up + 4096)
-        floor: cython.Py_ssize_t = max(0, down - 4096)
-        work: cython.Py_ssize_t = down - up
-        while up < stop and down >= floor:
-            gap = (scan.rising[up * words] & scan.mask[0]) + scan.falling[down * words]
-            gap -= scan.target[0]
-            word: cython.Py_ssize_t = 1
-            while not gap and word < words:
-                gap = scan.rising[up * words + word] & scan.mask[word]
-                gap += scan.falling[down * words + word] - scan.target[word]
-                word += 1
-            if not gap:
-                break
-            up += gap < 0
-            down -= gap > 0
-        scan.spend(4 * (work - down + up))
-    scan.up, scan.down = up, down
-    return gap == 0
+    scan.up += 1
+    found: cython.bint = False
+    while not found and scan.up < scan.size and scan.down >= 0:
+        apart: cython.Py_ssize_t = scan.down - scan.up
+        found = _approach(scan, 1) if scan.words == 1 else _approach(scan, scan.words)
+        scan.spend(4 + 2 * (apart - scan.down + scan.up))
+    return found
