@@ -11,6 +11,7 @@ import pytest
 
 import numbermind_cp as nm
 from benchmarks.families import planted
+from numbermind_cp.counting.race import Race
 
 from .truth import brute_force, random_puzzle
 
@@ -149,6 +150,13 @@ def test_ctrl_c_keeps_what_was_found(job, out_of_reach):
 def test_an_assumed_alphabet_that_matters_is_refused(command, cli, saved):
     code, _, err = cli(command, saved("AB 1\nAC 0\nBA 0\n"))
     assert code == 2 and "--alphabet" in err
+
+
+def test_proved_positions_can_make_the_count_exact(monkeypatch, euler):
+    monkeypatch.setattr(Race, "start", lambda race: None)
+    monkeypatch.setattr(Race, "finish", lambda race, horizon: None)
+    result = nm.odds(euler)
+    assert (result.count, result.exact, result.forced) == (1, True, "4640261571849533")
 
 
 def test_json_fields(cli, saved):

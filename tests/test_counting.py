@@ -151,6 +151,20 @@ def test_certain_positions_by_solving_match_brute_force():
             assert not secrets or set(certainty.proved) == set.intersection(*secrets)
 
 
+def test_odds_without_counting_claim_only_what_is_true(monkeypatch):
+    monkeypatch.setattr(Race, "start", lambda race: None)
+    monkeypatch.setattr(Race, "finish", lambda race, horizon: None)
+    for seed in range(250):
+        puzzle = random_puzzle(seed, 600)
+        secrets, result = brute_force(puzzle), nm.odds(puzzle)
+        assert min(1, len(secrets)) <= result.count <= len(secrets)
+        assert result.count == len(secrets) or not result.exact
+        columns = zip(*secrets, strict=True)
+        for column, forced, chances in zip(columns, result.forced, result.odds, strict=False):
+            assert forced == (column[0] if len(set(column)) == 1 else ".")
+            assert all(chances[symbol] for symbol in column)
+
+
 @pytest.mark.parametrize("size", [("exam", 60, 4, 3), ("binary", 26, 2, 5), ("euler", 14, 10, 6)])
 def test_estimates_are_near_the_truth(size, monkeypatch):
     puzzle, _ = planted(*size, 0)

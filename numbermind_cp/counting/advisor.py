@@ -3,8 +3,7 @@
 import random
 from collections.abc import Iterable, Sequence
 from contextlib import closing, suppress
-from decimal import Context, Decimal
-from math import exp, log
+from math import exp, log, log10
 from typing import NamedTuple
 
 from ..backends import Solutions, first_solutions
@@ -32,6 +31,8 @@ CLIMBING_WORK = 50_000_000
 FEW_GUESSES = 100
 TRYING_SECONDS = 1.5
 COUNTING_SHARE = 0.25
+# Replies that would take more digits than this to write down are estimated.
+MOST_DIGITS = 10_000_000
 
 
 class Advice(NamedTuple):
@@ -89,6 +90,7 @@ class Advisor:
         self._try(splitter, sorted(tried, key=sample.worst_case)[:FINALISTS], FINALISTS)
 
     def _from_space(self, census: Census, reduction: Reduction) -> None:
+        self._open_positions = sum(reduction.model.copies)
         guesses = Guesses(reduction, self._distinct)
         most = min(FEW_SECRETS, MOST_LISTED_SYMBOLS // self._model.groups)
         if census.exact and census.floor > most and guesses.size <= FEW_GUESSES:
@@ -102,6 +104,7 @@ class Advisor:
         if promising and self._from_secrets(reduction, most):
             return
         self._from_estimate(reduction)
+        self.optimal = guesses.size == 1
         if self.advice and self.advice.counted and sum(self.advice.replies.values()) <= most:
             self._from_secrets(reduction, most)
 
@@ -156,6 +159,8 @@ class Advisor:
             self.optimal = True
 
     def _counted_replies(self, guess: str, budget: Budget) -> dict[int, int] | None:
+        if self._open_positions**2 * log10(self._symbols) > MOST_DIGITS:
+            return None
         census = Census(self._settings, budget, "spread", self._model.word_cells(guess))
         census.start(self._model, self._distinct)
         census.finish(census.horizon(COUNTING_SHARE))
@@ -206,9 +211,11 @@ def _least_worst_case(secrets: Sequence[str]) -> int:
 def _bell(log_count: float, mean: float, variance: float, replies: range) -> dict[int, int]:
     """Share an estimated count out along a normal curve, to two digits."""
     heights = {reply: exp(-((reply - mean) ** 2) / (2 * variance)) for reply in replies}
-    top, total, digits = max(heights.values()), sum(heights.values()), Context(prec=2)
+    top, total = max(heights.values()), sum(heights.values())
+    zeros = max(0, int(log_count / log(10)) - 8)
+    unit, leading = 10**zeros, exp(log_count - zeros * log(10))
     return {
-        reply: max(1, int(digits.exp(Decimal(log_count + log(height / total)))))
+        reply: max(1, int(float(f"{leading * height / total:.2g}"))) * unit
         for reply, height in heights.items()
         if height > top / 1000
     }

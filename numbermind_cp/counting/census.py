@@ -94,6 +94,12 @@ class Census:
     def unfinished(self) -> list[Race]:
         return [] if self.exact else [race for race in self.races if not race.tally]
 
+    def open_positions(self) -> list[int]:
+        """The positions of the parts that have not been counted."""
+        members = self.reduction.members() if self.reduction else []
+        groups = [group.number for race in self.unfinished() for group in race.system.groups]
+        return sorted(at for group in groups if group != SLACK for at in members[group])
+
     def log10_estimate(self) -> float | None:
         """None where the count is exact, or the run stopped before an estimate was made."""
         races = self.unfinished()

@@ -1,7 +1,6 @@
 """Prove which positions are certain, by solving for secrets that differ there."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 from ..backends import first_solutions
@@ -35,32 +34,41 @@ class Certainty:
         return [cell // len(self._reduction.original.group(0)) for cell in self.in_doubt]
 
     def decide(self, settings: Settings, budget: Budget) -> None:
-        """Leave nothing in doubt, or raise OutOfTime."""
-        model = self._reduction.original
-        budget.report("finding a first secret")
-        first = first_solutions(model, 1, settings, budget)
-        self.solvable = bool(first)
-        self.in_doubt = [solution[at] for solution in first for at in self._positions]
+        """Leave nothing in doubt, or raise OutOfTime. A later call carries on from there."""
+        if self.in_doubt is None:
+            budget.report("finding a first secret")
+            first = first_solutions(self._reduction.original, 1, settings, budget)
+            self.solvable = bool(first)
+            self.in_doubt = [solution[at] for solution in first for at in self._positions]
+            for solution in first:
+                self._learn(solution)
         share = 0.5
-        for solution in first:
-            self._learn(solution)
         while self.in_doubt:
             budget.report("proving positions", 1 - len(self.in_doubt) / len(self._positions))
-            differing = max(1, int(share * len(self.in_doubt)))
-            asked = model.with_rows([Row(self.in_doubt, 0, len(self.in_doubt) - differing)])
-            found = []
-            if differing > 1:
-                with suppress(OutOfTime):
-                    seconds = max(BOLD_SECONDS, budget.elapsed() / 10)
-                    bold = replace(settings, backend="search")
-                    found = first_solutions(asked, 1, bold, budget.within(seconds))
-            elif not (found := first_solutions(asked, 1, settings, budget)):
+            bold = int(share * len(self.in_doubt))
+            if bold > 1:
+                share /= 1 if self._try_boldly(bold, settings, budget) else 2
+            elif not self._differ(1, settings, budget):
                 self.proved += self.in_doubt
                 self.in_doubt = []
-            if found:
-                self._learn(found[0])
-            else:
-                share /= 2
+
+    def _try_boldly(self, positions: int, settings: Settings, budget: Budget) -> bool:
+        seconds = max(BOLD_SECONDS, budget.elapsed() / 10)
+        try:
+            return self._differ(
+                positions, replace(settings, backend="search"), budget.within(seconds)
+            )
+        except OutOfTime:
+            return False
+
+    def _differ(self, positions: int, settings: Settings, budget: Budget) -> bool:
+        """Whether some solution differs at this many of the positions in doubt."""
+        cells = self.in_doubt or []
+        asked = self._reduction.original.with_rows([Row(cells, 0, len(cells) - positions)])
+        found = first_solutions(asked, 1, settings, budget)
+        if found:
+            self._learn(found[0])
+        return bool(found)
 
     def _learn(self, solution: Assignment) -> None:
         """A position varies if it does here, or if its symbol could trade places with another."""

@@ -18,18 +18,19 @@ class Multinomials:
         self._system = system
         self._budget = budget
         self._cells = [cell for group in system.groups for cell in group.cells]
+        self.seconds = inf
+        if len(self._cells) > MOST_CELLS:
+            return
         self._most = [
             min([group.copies, *(system.targets[row] for row in cell.rows)])
             for group in system.groups
             for cell in group.cells
         ]
-        self.seconds = inf
-        if len(self._cells) <= MOST_CELLS:
-            self._pivots, self._consistent = self._eliminate()
-            self._free = [cell for cell in self._by_range() if cell not in self._pivots]
-            positions = sum(group.copies for group in system.groups)
-            points = prod(self._most[cell] + 1 for cell in self._free)
-            self.seconds = points * len(self._cells) * 2e-7 * (1 + positions / 1000)
+        self._pivots, self._consistent = self._eliminate()
+        self._free = [cell for cell in self._by_range() if cell not in self._pivots]
+        positions = sum(group.copies for group in system.groups)
+        points = prod(self._most[cell] + 1 for cell in self._free)
+        self.seconds = points * len(self._cells) * 2e-7 * (1 + positions / 1000)
 
     def tally(self, goal: Goal) -> Tally:
         groups, marks = self._system.groups, [cell.marked for cell in self._cells]

@@ -24,7 +24,8 @@ if TYPE_CHECKING:
 FIRST_TURNS = (0.005, 0.015)
 # Forecasts are not believed until a method has run this long.
 TRIAL_SECONDS = 0.3
-SECONDS_PER_CLASS = 6e-6
+SECONDS_PER_CLASS = 4e-6
+SECONDS_PER_POSITION = 1.5e-7
 CLASSES_TO_TIME = 50
 
 
@@ -102,9 +103,12 @@ class Race:
                 if not self.tally:
                     self._grow(seconds / 2)
             elif self._new_tables:
-                self._grow(min(left, max(self._grown_for, FIRST_TURNS[-1])))
+                self._grow(max(self._grown_for / 2, FIRST_TURNS[-1]))
             else:
                 return
+
+    def expected_seconds(self) -> float:
+        return min(self._forecast()[1], self._listing_seconds(), self._multinomials.seconds)
 
     def raise_floor(self, horizon: Budget) -> None:
         """For a count that looks out of reach: prove what can be proved."""
@@ -115,12 +119,17 @@ class Race:
         if not examples:
             self._settle(Tally(0), "listing")
             return
-        self.floor = max(self.floor, 1)
-        with suppress(OutOfTime):
-            for bound in lower_bounds(self.system, examples[0], horizon):
-                self.floor = max(self.floor, bound)
+        self._listing.example, self.floor = examples[0], max(self.floor, 1)
+        self.count_blocks(horizon)
         if horizon.remaining() > self._listing_seconds() / 1000:
             self._list(horizon.remaining(), self._settings)
+
+    def count_blocks(self, horizon: Budget) -> None:
+        """Raise the floor around a solution, if one is known."""
+        if self._listing.example:
+            with suppress(OutOfTime):
+                for bound in lower_bounds(self.system, self._listing.example, horizon):
+                    self.floor = max(self.floor, bound)
 
     def _forecast(self) -> tuple[float, float]:
         return self._tables.forecast() if self._tables else (inf, inf)
@@ -130,7 +139,8 @@ class Race:
         return self._listed_for >= TRIAL_SECONDS or self._listing_seconds() > 1e4 * left
 
     def _listing_seconds(self) -> float:
-        each, found = SECONDS_PER_CLASS, self._listing.classes
+        each = SECONDS_PER_CLASS + SECONDS_PER_POSITION * sum(self._listing.model.copies)
+        found = self._listing.classes
         if found >= CLASSES_TO_TIME:
             each = max(each, self._listed_for / found)
         return max(1.5 * self._listed_for, each * exp(min(200, self.estimate.log_classes)))

@@ -145,6 +145,8 @@ def restricted(groups: Sequence[Group], targets: dict[int, int]) -> System:
 
 def components(system: System, budget: Budget) -> list[System]:
     """The parts that share no row, whose counts therefore multiply."""
+    if all(any(cell.rows[:1] == (0,) for cell in group.cells) for group in system.groups):
+        return [system]
     rows_of = system.rows_of(budget)
     groups_in: list[list[int]] = [[] for _ in system.targets]
     for index, touched in enumerate(rows_of):

@@ -18,6 +18,7 @@ from .system import Goal, System, Tally
 # With the table being built and the interpreter, this stays under 2 GB.
 MEMORY = 1_500_000_000
 MOST_ROWS = 4000
+MOST_ENTRIES = 300_000
 # Extrapolated sizes tend to be high. They are doubted by a factor, and more for a small table.
 USUAL_SHARE = 0.6
 LEAST_DOUBT = 3
@@ -138,7 +139,8 @@ class Tables:
         goal: Goal,
         opening: Opening | None = None,
     ) -> None:
-        if len(system.targets) > MOST_ROWS:
+        entries = sum(len(cell.rows) for group in system.groups for cell in group.cells)
+        if len(system.targets) > MOST_ROWS or entries > MOST_ENTRIES:
             raise TooLarge
         self.system = system
         self.budget = budget

@@ -5,21 +5,24 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 from ..alphabet import blank_of
 from ..budget import Budget, ProgressHook
-from ..compiler.model import build_model
+from ..compiler.model import Row, build_model
 from ..counting.census import ALWAYS, NEVER, Census
 from ..counting.certain import Certainty
-from ..counting.system import SLACK
 from ..errors import Interrupted, OutOfTime
 from ..puzzle import Puzzle
 from ..settings import Settings
 from .large import safe_repr
 from .unseen import confirm_alphabet
 
-# Counting may take this share of the time. The rest is kept for proving positions.
+# Unless counting looks quick, positions are proved first. Each step has a share of the time left.
+QUICK_SECONDS = 2.0
+PROVING_SHARE = 0.2
 COUNTING_SHARE = 0.6
+FLOOR_SECONDS = 0.05
 # With so few classes of secrets, proving positions is no easier than listing them all.
 LOG_FEW_CLASSES = 5.0
 
@@ -70,46 +73,77 @@ def odds(
         raise Interrupted(run.result()) from None
 
 
+class _Stock(NamedTuple):
+    chances: list[list[Fraction]]
+    exact: bool
+    floor: int
+    log10_estimate: float | None
+
+
 class _Run:
+    """Keeps the best odds so far, so that there is a result whenever it is stopped."""
+
     def __init__(self, puzzle: Puzzle, settings: Settings, budget: Budget) -> None:
         self._puzzle = puzzle
         self._settings = settings
         self._budget = budget
-        self._census = Census(settings, budget, "shares")
         self._certainty: Certainty | None = None
-        self._chances: list[list[Fraction]] = []
-        self._exact = False
+        self._stock = _Stock([], False, 0, None)
 
     def compute(self) -> None:
-        puzzle, census, budget = self._puzzle, self._census, self._budget
-        confirm_alphabet(puzzle, budget, self._settings.workers)
-        census.start(build_model(puzzle, budget), puzzle.distinct)
-        if not census.exact:
-            self._take_stock()
-            few = all(race.estimate.log_classes < LOG_FEW_CLASSES for race in census.unfinished())
+        budget = self._budget
+        confirm_alphabet(self._puzzle, budget, self._settings.workers)
+        census = self._start([])
+        if census.exact:
+            return
+        assert census.reduction is not None
+        self._certainty = certainty = Certainty(census.reduction, census.open_positions())
+        few = all(race.estimate.log_classes < LOG_FEW_CLASSES for race in census.unfinished())
+        if not few and any(race.expected_seconds() > QUICK_SECONDS for race in census.unfinished()):
+            with suppress(OutOfTime):
+                census = self._prove(census, certainty, census.horizon(PROVING_SHARE))
+        if certainty.solvable is not False:
             census.finish(census.horizon(1 if few else COUNTING_SHARE))
-        self._take_stock()
-        if self._certainty:
-            self._certainty.decide(self._settings, budget)
+            self._take_stock(census)
+        if not census.exact:
+            census = self._prove(census, certainty, budget)
+            for race in census.unfinished():
+                race.count_blocks(budget.within(FLOOR_SECONDS))
+            self._take_stock(census)
 
-    def _take_stock(self) -> None:
-        """Note the best odds so far, so that there is a result whenever the run stops."""
-        census, reduction = self._census, self._census.reduction
-        self._chances = [] if census.exact and not census.floor else census.chances()
-        self._exact, self._certainty = census.exact, None
-        if reduction and not census.exact:
-            members = reduction.members()
-            groups = [group for race in census.unfinished() for group in race.system.groups]
-            positions = [at for g in groups if g.number != SLACK for at in members[g.number]]
-            self._certainty = Certainty(reduction, sorted(positions))
+    def _start(self, certain: list[int]) -> Census:
+        model = build_model(self._puzzle, self._budget)
+        if certain:
+            rows = [
+                Row(sorted(certain), len(certain), len(certain)),
+                *map(model.row, range(model.rows)),
+            ]
+            model = model.keeping(()).with_rows(rows)
+        census = Census(self._settings, self._budget, "shares")
+        census.start(model, self._puzzle.distinct)
+        self._take_stock(census)
+        return census
+
+    def _prove(self, census: Census, certainty: Certainty, budget: Budget) -> Census:
+        """Decide the certain positions. Stated as one more clue, they leave less to count."""
+        known = len(certainty.proved)
+        certainty.decide(self._settings, budget)
+        if len(certainty.proved) == known:
+            return census
+        return self._start(certainty.proved)
+
+    def _take_stock(self, census: Census) -> None:
+        chances = [] if census.exact and not census.floor else census.chances()
+        floor = max(census.floor, self._stock.floor)
+        self._stock = _Stock(chances, census.exact, floor, census.log10_estimate())
 
     def result(self) -> OddsResult:
         puzzle, certainty, alphabet = self._puzzle, self._certainty, self._puzzle.alphabet
-        chances, exact, floor = self._chances[:], self._exact, self._census.floor
+        chances, exact, floor, log10_estimate = self._stock
         undecided = () if exact else certainty.undecided if certainty else range(puzzle.length)
         if certainty and certainty.solvable is False:
-            chances, exact = [], True
-        elif certainty:
+            chances, exact, log10_estimate = [], True, None
+        elif certainty and not exact:
             floor = max(floor, int(bool(certainty.solvable)))
             for cell in certainty.proved:
                 position, symbol = divmod(cell, len(alphabet))
@@ -126,7 +160,7 @@ class _Run:
             best or None,
             expected if best else None,
             tuple(position + 1 for position in undecided),
-            None if exact else self._census.log10_estimate(),
+            log10_estimate,
             len(puzzle.clues),
             alphabet,
             self._budget.elapsed(),

@@ -364,7 +364,7 @@ def _gap(
 @cython.nogil
 @cython.exceptval(check=False)
 def _approach(scan: _Scan, words: cython.Py_ssize_t) -> cython.bint:
-    """Move on for a bounded time; True on a pair. Near keys differ in few rows, so runs are long."""
+    """Move on for a while; True on a pair. Long runs have no partner, so it tries strides."""
     up: cython.Py_ssize_t = scan.up
     down: cython.Py_ssize_t = scan.down
     size: cython.Py_ssize_t = scan.size
