@@ -1,5 +1,6 @@
 """Count one System by whichever method looks cheapest, and think again as each one runs."""
 
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -20,8 +21,9 @@ from .system import Goal, System, Tally
 if TYPE_CHECKING:
     from .estimate import Estimate
 
-# Before any estimate is made, tables and listing each get these turns, in seconds.
-FIRST_TURNS = (0.005, 0.015)
+# Before any estimate is made, tables and listing each get these turns, in seconds. The second
+# only puts off importing NumPy.
+FIRST_TURNS = (0.003, 0.02)
 # Forecasts are not believed until a method has run this long.
 TRIAL_SECONDS = 0.3
 SECONDS_PER_CLASS = 4e-6
@@ -79,7 +81,7 @@ class Race:
 
     def start(self) -> None:
         """Give each method a moment, which is all that most puzzles need."""
-        for seconds in FIRST_TURNS:
+        for seconds in FIRST_TURNS[: 1 if "numpy" in sys.modules else 2]:
             if not self.tally and self._multinomials.seconds <= seconds:
                 self._sum_multinomials()
             if not self.tally:
@@ -97,11 +99,11 @@ class Race:
             listing, summing = self._listing_seconds(), self._multinomials.seconds
             if summing <= min(likely, listing, 4 * left):
                 self._sum_multinomials()
-            elif listing < min(likely, 4 * left) or (likely == inf and not self._timed(left)):
+            elif listing < min(likely, left) or (likely == inf and not self._timed(left)):
                 seconds = min(left, self._listing_turn(listing, likely))
                 self._list(seconds, self._settings if likely == inf else self._searching())
                 if not self.tally:
-                    self._grow(seconds / 2)
+                    self._grow(TRIAL_SECONDS if likely == inf else seconds / 2)
             elif self._new_tables:
                 self._grow(max(self._grown_for / 2, FIRST_TURNS[-1]))
             else:
@@ -120,8 +122,9 @@ class Race:
             self._settle(Tally(0), "listing")
             return
         self._listing.example, self.floor = examples[0], max(self.floor, 1)
-        self.count_blocks(horizon)
-        if horizon.remaining() > self._listing_seconds() / 1000:
+        overrun = self._listing_seconds() / (horizon.remaining() + 1e-9)
+        self.count_blocks(horizon.within(horizon.remaining() / (20 if overrun < 10 else 1)))
+        if overrun < 1000:
             self._list(horizon.remaining(), self._settings)
 
     def count_blocks(self, horizon: Budget) -> None:
@@ -146,9 +149,12 @@ class Race:
         return max(1.5 * self._listed_for, each * exp(min(200, self.estimate.log_classes)))
 
     def _listing_turn(self, listing: float, likely: float) -> float:
-        if likely == inf:
-            return inf if self._listed_for >= TRIAL_SECONDS else TRIAL_SECONDS
-        return max(2 * listing, min(likely / 2, 10 * self._listed_for))
+        if likely < inf:
+            return max(2 * listing, min(likely / 2, 10 * self._listed_for))
+        if self._listed_for < TRIAL_SECONDS:
+            return TRIAL_SECONDS
+        # The first classes come fastest, so a long run is timed once more before it is trusted.
+        return listing / 8 if listing > 40 * self._listed_for else inf
 
     def _searching(self) -> Settings:
         """A turn that may be cut short is not worth starting CP-SAT for."""
