@@ -14,6 +14,9 @@ GCC_FLAGS = [
     "-fno-trapping-math",
     "-fno-signed-zeros",
     "-fassociative-math",
+    "-ffinite-math-only",
+    # Unroll-and-jam makes the matrix tiles five times slower. Clang ignores this spelling.
+    "--param=unroll-jam-max-unroll=1",
 ]
 DIRECTIVES = {
     "language_level": 3,
@@ -35,6 +38,8 @@ kernels = cythonize(
         for source in sorted(Path("numbermind_cp/kernels").glob("[!_]*.py"))
     ],
     build_dir="build",
+    # Cython misses cimports under `if cython.compiled`, and a stale class layout would crash.
+    force=True,
     compiler_directives=DIRECTIVES,
 )
 for kernel in kernels:

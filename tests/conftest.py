@@ -5,6 +5,7 @@ import pytest
 
 import numbermind_cp as nm
 from numbermind_cp.cli.main import run
+from numbermind_cp.compiler import fitting
 
 MODELS = Path(__file__).parent.parent / "models"
 
@@ -26,6 +27,14 @@ def euler():
 @pytest.fixture(scope="session")
 def sample():
     return nm.load(MODELS / "sample.txt")
+
+
+@pytest.fixture(params=["newton", "sweeps"])
+def either_fit(request, monkeypatch):
+    """Run a test on each way of fitting the weights, whatever the size of its puzzles."""
+    newton = request.param == "newton"
+    monkeypatch.setattr(fitting, "suits_newton", lambda model: newton and model.rows > 0)
+    return request.param
 
 
 @pytest.fixture

@@ -73,7 +73,7 @@ def test_the_stored_certificate_is_accepted(sample):
     assert nm.verify(sample, STORED.read_bytes().replace(b"\n", b"\r\n")).valid
 
 
-def test_every_verdict_of_brute_force_gets_a_certificate():
+def test_every_verdict_of_brute_force_gets_a_certificate(either_fit):
     used = set()
     for puzzle, _ in small_puzzles(400, space=500):
         truth = brute_force(puzzle)
@@ -82,7 +82,9 @@ def test_every_verdict_of_brute_force_gets_a_certificate():
             result = verdict(puzzle, lines)
             assert (result.valid, list(result.solutions)) == (True, truth)
             used.update(line.split()[0] for line in lines[4:])
-    assert used == {"bound", "branch", "modulo", "spare", "candidates", "end"}
+    # Newton's weights close puzzles as small as these without a branch.
+    branching = {"branch"} if either_fit == "sweeps" else set()
+    assert used >= {"bound", "modulo", "spare", "candidates", "end"} | branching
 
 
 def just_out_of_reach():

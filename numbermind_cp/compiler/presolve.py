@@ -3,10 +3,10 @@
 from ..budget import Budget
 from ..kernels import root
 from ..kernels.base import WORK_PER_MS
-from ..kernels.bound import Bound
 from ..kernels.domains import Domains
 from ..kernels.merge import Merger
 from ..kernels.parity import parity_holds
+from ..kernels.sweeps import SweptBound
 from ..kernels.words import fitting_words
 from .model import Model
 from .reduction import Reduction
@@ -35,7 +35,7 @@ def presolve(
     if not root.propagate(state):
         return None
     log.append(("propagation", root.live_cells(state), "cells"))
-    bound = Bound(state)
+    bound = SweptBound(state, 1)
     if not root.tighten(bound):
         return None
     log.append(("weighted bound", root.live_cells(state), "cells"))

@@ -4,12 +4,16 @@ from numbermind_cp.kernels.domains cimport Domains
 cdef class Bound:
     cdef Domains state
     cdef float* weights
+    cdef float* kept_weights
+    cdef int kept_levels
+    cdef int* picks
+    cdef double taken_share
+    cdef int* fixed_weights
     cdef long long* cell_weight
-    cdef double* mass
-    cdef double* total
-    cdef double* stiffness
-    cdef int* live_start
-    cdef int* live_cells
 
-    cdef int tighten(self, int sweeps) except -1 nogil
-    cdef int choose(self) noexcept nogil
+    cdef int tighten(self, int effort) except -1 nogil
+    cdef int fit(self, int effort) except -1 nogil
+    cdef int prune(self) except -1 nogil
+    cdef int choose(self, int level) except -1 nogil
+    cdef int keep(self, int level) noexcept nogil
+    cdef int recall(self, int level) noexcept nogil

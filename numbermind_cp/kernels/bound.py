@@ -1,4 +1,17 @@
-"""The weighted bound."""
+"""The weighted bound, in exact integer arithmetic.
+
+Give each row t an integer weight y[t], and each cell the sum w of the weights of its rows. In a
+solution the true cells weigh at least sum(y[t] * m[t]), where m[t] is the row's `low` for a
+positive weight and its `high` for a negative one. So
+
+    slack = sum over open positions of (the largest w of a live cell) - sum(y[t] * m[t])
+
+is never negative above a solution, and no solution uses a cell that lies more than `slack` below
+the largest of its position. That holds for any weights: floating point only finds good ones.
+
+Good weights come from the maximum-entropy fit. Give each live cell a chance p in proportion to
+exp(w), and move the weights until each row expects its own count. The subclasses do this.
+"""
 
 from array import array
 from collections.abc import Sequence
@@ -6,46 +19,95 @@ from collections.abc import Sequence
 import cython
 
 if cython.compiled:
-    from cython.cimports.libc.math import exp
     from cython.cimports.numbermind_cp.kernels.domains import Domains
 else:
-    from math import exp
-
     from .domains import Domains
 
 SCALE = cython.declare(cython.int, 4096)
+# With the limits on a puzzle's size, this keeps every sum far inside 64 bits.
+MAX_FIXED = cython.declare(cython.int, 2**22)
 
 
 @cython.cclass
 class Bound:
-    def __init__(self, state: Domains) -> None:
+    """Weights are kept for the last `kept_levels` branches, in a ring, so memory stays linear."""
+
+    def __init__(self, state: Domains, kept_levels: cython.int) -> None:
         self.state = state
-        self.weights = state.floats(state.rows)
+        self.weights = state.floats(state.rows + 8)
+        self.kept_levels = kept_levels
+        self.kept_weights = state.floats(kept_levels * state.rows)
+        self.picks = state.ints(state.groups + 1)
+        self.taken_share = 0.5
+        self.fixed_weights = state.ints(state.rows)
         self.cell_weight = state.longs(state.cells)
-        self.mass = state.doubles(state.cells)
-        self.total = state.doubles(state.groups)
-        self.stiffness = state.doubles(state.rows)
-        self.live_start = state.ints(state.rows + 1)
-        self.live_cells = state.ints(state.entries + 1)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def tighten(self, sweeps: cython.int) -> cython.int:
-        if not self.state.propagate():
+    def tighten(self, effort: cython.int) -> cython.int:
+        """Propagate, fit and prune; 0 refutes the node. An effort of 1 suits a child node."""
+        raise NotImplementedError
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def fit(self, effort: cython.int) -> cython.int:
+        """Improve the weights, and leave the node as it is."""
+        raise NotImplementedError
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def prune(self) -> cython.int:
+        """Ban what the present weights rule out, and propagate that; 0 refutes the node."""
+        needed: cython.longlong = _weigh_rows(self, self.state)
+        slack: cython.longlong = _weigh_cells(self, self.state) - needed
+        self.state.spend(self.state.entries // 2 + self.state.cells + 100)
+        if slack < 0:
             return 0
-        while sweeps > 0 and self.state.open_groups:
-            _fit(self, self.state, 4)
-            sweeps -= 4
-            if not _prune(self, self.state) or not self.state.propagate():
-                return 0
+        before: cython.int = self.state.mark
+        cell: cython.int
+        for cell in range(self.state.cells):
+            if (self.cell_weight[cell] + slack < 0) & self.state.live[cell]:
+                self.state.ban(cell)
+        return self.state.mark == before or self.state.propagate()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def choose(self, level: cython.int) -> cython.int:
+        """Put the cells to branch on in `picks`, each from another group, and say how many.
+
+        `taken_share` is the part of the work that is foreseen on the side that takes the cell.
+        """
+        cell: cython.int
+        self.picks[0] = -1
+        for cell in range(self.state.cells):
+            if self.state.live[cell] and self.state.size[self.state.group_of[cell]] > 1:
+                self.picks[0] = cell
         return 1
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def choose(self) -> cython.int:
-        return _choose(self, self.state)
+    def keep(self, level: cython.int) -> cython.int:
+        """Remember the fit at a branch, as the start for its other side."""
+        start: cython.Py_ssize_t = level % self.kept_levels * self.state.rows
+        row: cython.Py_ssize_t
+        for row in range(self.state.rows):
+            self.kept_weights[start + row] = self.weights[row]
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def recall(self, level: cython.int) -> cython.int:
+        start: cython.Py_ssize_t = level % self.kept_levels * self.state.rows
+        row: cython.Py_ssize_t
+        for row in range(self.state.rows):
+            self.weights[row] = self.kept_weights[start + row]
+        return 0
 
     def advise(
         self, live: Sequence[int], start: Sequence[int] | None, effort: cython.int
@@ -62,130 +124,51 @@ class Bound:
             if not live[cell]:
                 state.ban(cell)
         for row in range(state.rows):
-            self.weights[row] = 0 if start is None else 0.9 * start[row] / SCALE
-        _fit(self, state, effort)
-        weights = [_fixed(self.weights[row]) for row in range(state.rows)]
-        return array("i", weights), self.choose()
+            self.weights[row] = 0 if start is None else start[row] / SCALE
+        self.fit(effort)
+        self.choose(0)
+        _weigh_rows(self, state)
+        return array("i", [self.fixed_weights[row] for row in range(state.rows)]), self.picks[0]
 
 
 @cython.cfunc
-@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _fixed(weight: cython.float) -> cython.int:
-    return cython.cast(cython.int, SCALE * weight)
+def _weigh_rows(bound: Bound, state: Domains) -> cython.longlong:
+    """Round the weights to integers, and give the least that the true cells must weigh."""
+    total: cython.longlong = 0
+    row: cython.Py_ssize_t
+    for row in range(state.rows):
+        rounded: cython.int = cython.cast(cython.int, SCALE * bound.weights[row])
+        bound.fixed_weights[row] = max(-MAX_FIXED, min(MAX_FIXED, rounded))
+        weight: cython.longlong = bound.fixed_weights[row]
+        total += weight * (state.low[row] if weight > 0 else state.high[row])
+    return total
 
 
 @cython.cfunc
 @cython.nogil
-@cython.exceptval(-1, check=False)
-def _fit(bound: Bound, state: Domains, sweeps: cython.int) -> cython.int:
-    row: cython.int
-    entry: cython.int
-    cell: cython.int
-    group: cython.int
-    size: cython.int = 0
-    for row in range(state.rows):
-        if state.reach[row]:
-            for entry in range(state.row_start[row], state.row_start[row + 1]):
-                bound.live_cells[size] = state.row_cells[entry]
-                size += state.live[state.row_cells[entry]]
-        else:
-            bound.weights[row] = 0
-        bound.live_start[row + 1] = size
+@cython.exceptval(check=False)
+def _weigh_cells(bound: Bound, state: Domains) -> cython.longlong:
+    """The most that the open positions can weigh. Leaves each live cell's shortfall behind."""
+    fixed: cython.p_int = bound.fixed_weights
+    column_rows: cython.p_int = state.column_rows
+    total: cython.longlong = 0
+    group: cython.Py_ssize_t
+    cell: cython.Py_ssize_t
+    entry: cython.Py_ssize_t
     for group in range(state.groups):
-        top: cython.double = -1e300
+        if not state.remaining[group]:
+            continue
+        top: cython.longlong = -(2**62)
         for cell in range(state.group_start[group], state.group_start[group + 1]):
             if state.live[cell]:
-                w: cython.double = 0
+                weight: cython.longlong = 0
                 for entry in range(state.column_start[cell], state.column_start[cell + 1]):
-                    w += bound.weights[state.column_rows[entry]]
-                bound.mass[cell] = w
-                top = max(top, w)
-        bound.total[group] = 0
+                    weight += fixed[column_rows[entry]]
+                bound.cell_weight[cell] = weight
+                top = max(top, weight)
+        total += state.remaining[group] * top
         for cell in range(state.group_start[group], state.group_start[group + 1]):
-            if state.live[cell]:
-                bound.mass[cell] = exp(max(bound.mass[cell] - top, -200.0))
-                bound.total[group] += bound.mass[cell]
-    state.spend(2 * state.entries)
-    _sweep: cython.int
-    for _sweep in range(sweeps):
-        for row in range(state.rows):
-            if not state.reach[row]:
-                continue
-            e: cython.double = 0
-            v: cython.double = 0
-            for entry in range(bound.live_start[row], bound.live_start[row + 1]):
-                cell = bound.live_cells[entry]
-                group = state.group_of[cell]
-                p: cython.double = min(1.0, bound.mass[cell] / bound.total[group])
-                e += state.remaining[group] * p
-                v += state.remaining[group] * p * (1 - p)
-            y: cython.double = bound.weights[row]
-            up: cython.double = y + min(2.0, max(-2.0, 1.5 * (state.low[row] - e) / (v + 0.02)))
-            down: cython.double = y + min(2.0, max(-2.0, 1.5 * (state.high[row] - e) / (v + 0.02)))
-            new: cython.double = min(up, 250.0) if up > 0 else max(down, -250.0) if down < 0 else 0
-            bound.weights[row] = new
-            bound.stiffness[row] = 1 / (v + 0.1)
-            f: cython.double = exp(new - y) - 1
-            for entry in range(bound.live_start[row], bound.live_start[row + 1]):
-                cell = bound.live_cells[entry]
-                group = state.group_of[cell]
-                bound.total[group] = max(1e-300, bound.total[group] + bound.mass[cell] * f)
-                bound.mass[cell] += bound.mass[cell] * f
-        state.spend(4 * size + 20 * state.rows)
-    return 0
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(-1, check=False)
-def _prune(bound: Bound, state: Domains) -> cython.int:
-    row: cython.int
-    entry: cython.int
-    cell: cython.int
-    group: cython.int
-    slack: cython.longlong = 0
-    for row in range(state.rows):
-        y: cython.longlong = _fixed(bound.weights[row])
-        slack -= y * (state.low[row] if y > 0 else state.high[row])
-    for group in range(state.groups):
-        if state.remaining[group]:
-            top: cython.longlong = -(2**62)
-            for cell in range(state.group_start[group], state.group_start[group + 1]):
-                if state.live[cell]:
-                    w: cython.longlong = 0
-                    for entry in range(state.column_start[cell], state.column_start[cell + 1]):
-                        w += _fixed(bound.weights[state.column_rows[entry]])
-                    bound.cell_weight[cell] = w
-                    top = max(top, w)
-            slack += state.remaining[group] * top
-            for cell in range(state.group_start[group], state.group_start[group + 1]):
-                if state.live[cell]:
-                    bound.cell_weight[cell] -= top
-    if slack < 0:
-        return 0
-    for cell in range(state.cells):
-        if state.live[cell] and bound.cell_weight[cell] + slack < 0:
-            state.ban(cell)
-    return 1
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _choose(bound: Bound, state: Domains) -> cython.int:
-    cell: cython.int
-    entry: cython.int
-    best: cython.int = -1
-    best_score: cython.double = -1
-    for cell in range(state.cells):
-        if state.live[cell] and state.size[state.group_of[cell]] > 1:
-            p: cython.double = bound.mass[cell] / bound.total[state.group_of[cell]]
-            s: cython.double = 0.1
-            for entry in range(state.column_start[cell], state.column_start[cell + 1]):
-                s += bound.stiffness[state.column_rows[entry]]
-            score: cython.double = p * (1 - p) * s * s
-            if best < 0 or score > best_score:
-                best, best_score = cell, score
-    return best
+            bound.cell_weight[cell] -= top * state.live[cell]
+    return total

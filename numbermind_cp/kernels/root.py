@@ -9,8 +9,8 @@ else:
     from .bound import Bound
     from .domains import Domains
 
-ROOT_EFFORT = cython.declare(cython.int, 40)
-PROBE_EFFORT = cython.declare(cython.int, 8)
+ROOT_EFFORT = cython.declare(cython.int, 10)
+PROBE_EFFORT = cython.declare(cython.int, 2)
 
 
 def propagate(state: Domains) -> bool:
@@ -30,14 +30,11 @@ def tighten(bound: Bound) -> bool:
 def probe(bound: Bound, work: cython.longlong) -> bool:
     """Assume each cell in turn and ban it if the bound then fails, within this much work."""
     state: Domains = bound.state
-    root_weights: cython.p_float = state.floats(state.rows)
     until: cython.longlong = state.work + work
-    row: cython.int
     cell: cython.int = 0
     fruitless: cython.int = 0
     with cython.nogil:
-        for row in range(state.rows):
-            root_weights[row] = bound.weights[row]
+        bound.keep(0)
         while fruitless < state.cells and state.work < until:
             fruitless += 1
             cell = (cell + 1) % state.cells
@@ -47,16 +44,14 @@ def probe(bound: Bound, work: cython.longlong) -> bool:
             state.take(cell)
             feasible: cython.int = bound.tighten(PROBE_EFFORT)
             state.undo(mark)
-            for row in range(state.rows):
-                bound.weights[row] = root_weights[row]
+            bound.recall(0)
             if not feasible:
                 fruitless = 0
                 state.ban(cell)
                 if not bound.tighten(PROBE_EFFORT):
                     with cython.gil:
                         return False
-                for row in range(state.rows):
-                    root_weights[row] = bound.weights[row]
+                bound.keep(0)
     return True
 
 

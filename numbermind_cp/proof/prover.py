@@ -8,15 +8,15 @@ from math import exp, gcd
 from typing import NamedTuple
 
 from ..budget import Budget
+from ..compiler.fitting import bound_kind
 from ..compiler.model import Model
 from ..errors import InternalError
-from ..kernels.bound import Bound
 from ..kernels.domains import Domains
 from ..kernels.ledger import Ledger
 from . import remainders
 
-ROOT_EFFORT = 60
-NODE_EFFORT = 16
+ROOT_EFFORT = 15
+NODE_EFFORT = 4
 # `Bound.advise` gives weights in these units.
 SCALE = 4096
 # Coarser weights make a shorter file, but their errors add up over a large Model.
@@ -49,7 +49,7 @@ class Prover:
         self._budget = budget
         self._symbols = model.cells // model.groups
         self._ledger = Ledger(model, budget.check)
-        self._bound = Bound(Domains(model, budget.check))
+        self._bound = bound_kind(model)(Domains(model, budget.check), 1)
         self._divisor = COARSE_DIVISOR if len(model.row_cells) <= COARSE_UP_TO_ENTRIES else 1
         self._weights: Sequence[int] | None = None
         self._columns = self._ledger.columns()
