@@ -39,17 +39,22 @@ class Solutions:
         reduction: Reduction | None = Reduction(self._model, self._model)
         if settings.presolve:
             reduction = presolve(self._model, budget, probe=outside)
-        if reduction is None or not (outside or reduction.model.groups):
+        if reduction is None:
             self.decided_by = "presolve"
-            if reduction is not None:
-                yield reduction, ()
+            return
+        reduced = reduction.model
+        if settings.presolve and not outside and (reduced.words or not reduced.groups):
+            self.decided_by = "presolve"
+            for assignment in map(reduced.word_cells, reduced.words or [""]):
+                yield reduction, assignment
             return
         backend: Backend = import_module(f"{__name__}.{settings.backend}").answers
-        with closing(backend(reduction.model, settings, budget, self._wanted)) as answers:
-            for assignment, self.decided_by in answers:
-                if assignment is None:
+        with closing(backend(reduced, settings, budget, self._wanted)) as answers:
+            for answer in answers:
+                self.decided_by = answer.backend
+                if answer.assignment is None:
                     return
-                yield reduction, assignment
+                yield reduction, answer.assignment
         raise InternalError(f"{settings.backend} stopped without a verdict")
 
     def stream(self) -> Generator[Assignment, None, None]:

@@ -1,12 +1,83 @@
 """The `search` back end: branching on the weighted bound."""
 
+from contextlib import closing
+from typing import TYPE_CHECKING
+
 from ..budget import Budget
-from ..compiler.model import Model
-from ..kernels.base import WORK_PER_MS
-from ..kernels.tree import Tree
+from ..compiler.model import Assignment, Model
+from ..kernels.base import WORK_PER_MS, compiled
 from ..kernels.words import fitting_words
 from ..settings import Settings
+from .cubes import new_tree
 from .protocol import Answer, Answers
+
+if TYPE_CHECKING:
+    from .crew import Crew
+
+# Most puzzles are over before threads would pay for their start.
+ALONE_MS = 2
+SLICE_MS = 10
+BATCH = 2000
+# An executor does not say how many workers it has, and queued cubes cost little.
+REMOTE_LANES = 32
+# Every lane has its own tree, of about 12 bytes an entry.
+MAX_ENTRIES_IN_LANES = 20_000_000
+
+
+class Search:
+    """The search as a series of short steps: on this thread first, and then on a Crew."""
+
+    def __init__(
+        self, model: Model, settings: Settings, budget: Budget, wanted: int | None
+    ) -> None:
+        self._model = model
+        self._settings = settings
+        self._budget = budget.within(budget.remaining())
+        self._batch = BATCH if wanted is None else min(BATCH, max(1, wanted - 1))
+        self._tree = new_tree(model, self._budget.check)
+        self._crew: Crew | None = None
+        self._work = ALONE_MS * WORK_PER_MS
+        self._lanes = 0
+        self.idle_lanes = 0
+
+    @property
+    def finished(self) -> bool:
+        return (self._crew or self._tree).finished
+
+    def share_left(self) -> float:
+        return (self._crew or self._tree).share_left()
+
+    def step(self) -> list[Assignment]:
+        self._budget.check()
+        if not self._lanes and self._tree.work() >= self._work:
+            self._spread()
+        if self._lanes:
+            self._budget.report("search", 1 - self.share_left())
+        if self._crew is None:
+            return self._tree.walk(self._work, self._batch)
+        if self._settings.executor is None:
+            self._crew.lanes = max(1, self._lanes - self.idle_lanes)
+        return self._crew.step(self._batch)
+
+    def close(self) -> None:
+        self._budget.cancel()
+        if self._crew is not None:
+            self._crew.close()
+
+    def _spread(self) -> None:
+        model, settings = self._model, self._settings
+        if settings.executor is not None:
+            lanes = settings.workers or REMOTE_LANES
+        else:
+            # Uncompiled kernels hold the GIL.
+            lanes = settings.threads() if compiled() else 1
+        size = 8 * model.cells + len(model.row_cells) + 1
+        self._lanes = max(1, min(lanes, MAX_ENTRIES_IN_LANES // size))
+        self._work = SLICE_MS * WORK_PER_MS
+        if self._lanes > 1 or settings.executor is not None:
+            from .crew import Crew
+
+            self._crew = Crew(model, self._tree, self._lanes, settings.executor, self._budget.check)
 
 
 def answers(model: Model, settings: Settings, budget: Budget, wanted: int | None) -> Answers:
@@ -14,9 +85,8 @@ def answers(model: Model, settings: Settings, budget: Budget, wanted: int | None
         for word in fitting_words(model, budget.check):
             yield Answer(model.word_cells(word), "search")
     else:
-        tree = Tree(model, budget.check)
-        while not tree.finished:
-            budget.check()
-            for assignment in tree.walk(10 * WORK_PER_MS, 1 if wanted else 1000):
-                yield Answer(assignment, "search")
+        with closing(Search(model, settings, budget, wanted)) as search:
+            while not search.finished:
+                for assignment in search.step():
+                    yield Answer(assignment, "search")
     yield Answer(None, "search")

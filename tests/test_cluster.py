@@ -1,0 +1,69 @@
+"""The search on a local Dask cluster, with a worker killed on the way."""
+
+import json
+import os
+import signal
+
+import pytest
+
+import numbermind_cp as nm
+from benchmarks.families import planted
+from numbermind_cp.backends import crew, search
+
+distributed = pytest.importorskip("distributed")
+
+PUZZLE, SECRET = planted("uniform", 30, 4, 22, seed=1)
+LOOSER = nm.Puzzle(planted("uniform", 24, 4, 15, seed=3)[0].clues, "0-3")
+
+
+@pytest.fixture(scope="module")
+def client():
+    with (
+        distributed.LocalCluster(
+            n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+        ) as cluster,
+        distributed.Client(cluster, set_as_default=False) as client,
+    ):
+        yield client
+
+
+@pytest.fixture(autouse=True)
+def short_slices(monkeypatch):
+    monkeypatch.setattr(search, "ALONE_MS", 0)
+    monkeypatch.setattr(crew, "REMOTE_SLICE", (5, 5))
+
+
+class Saboteur:
+    """Passes cubes to the cluster, and kills a worker once several are under way."""
+
+    def __init__(self, client):
+        client.wait_for_workers(2)
+        self.executor = client.get_executor(pure=False)
+        self.victim = min(client.run(os.getpid).values())
+        self.submitted = 0
+
+    def submit(self, *task):
+        self.submitted += 1
+        if self.submitted == 8:
+            os.kill(self.victim, signal.SIGKILL)
+        return self.executor.submit(*task)
+
+
+def test_the_verdict_survives_a_killed_worker(client):
+    executor = Saboteur(client)
+    result = nm.solve(PUZZLE, backend="search", executor=executor)
+    assert (result.status, result.solutions) == ("unique", (SECRET,))
+    assert executor.submitted > 8
+
+
+def test_the_count_survives_a_killed_worker(client):
+    executor = Saboteur(client)
+    result = nm.count(LOOSER, executor=executor)
+    assert (result.count, result.exact) == (nm.count(LOOSER).count, True)
+    assert executor.submitted > 8
+
+
+def test_the_scheduler_option(client, cli, saved):
+    address = client.scheduler.address
+    code, out, _ = cli("solve", saved(PUZZLE), "--scheduler", address, "--json")
+    assert (code, json.loads(out)["solutions"]) == (0, [SECRET])
