@@ -20,6 +20,7 @@ _LAZY = {
     "jobs.explain": ("ExplainResult", "Repair", "explain"),
     "jobs.generate": ("GenerateResult", "generate"),
     "jobs.odds": ("OddsResult", "odds"),
+    "jobs.compare": ("CompareResult", "compare"),
     "jobs.solve": ("SolveResult", "solve"),
     "jobs.suggest": ("Reply", "SuggestResult", "suggest"),
     "jobs.verify": ("VerifyResult", "verify"),
@@ -32,6 +33,8 @@ if TYPE_CHECKING:
     from .formats import loads as loads
     from .jobs.check import CheckResult as CheckResult
     from .jobs.check import check as check
+    from .jobs.compare import CompareResult as CompareResult
+    from .jobs.compare import compare as compare
     from .jobs.compile import CompileResult as CompileResult
     from .jobs.compile import LiveCnf as LiveCnf
     from .jobs.compile import LiveCpModel as LiveCpModel

@@ -39,25 +39,28 @@ no_presolve = click.option(
     default=True,
     help="Give the back end the whole model.",
 )
+branching = click.option(
+    "--branching",
+    type=click.Choice(BRANCHINGS),
+    default="fewest",
+    help="Which clue native takes next.",
+)
 backend = _together(
     click.option("--backend", type=click.Choice(BACKENDS), default="auto", show_default=True),
     click.option("--sat-solver", type=click.Choice(SAT_SOLVERS), help="The solver for sat."),
     click.option("--encoding", type=click.Choice(ENCODINGS), help="How sat counts matches."),
-    click.option(
-        "--branching",
-        type=click.Choice(BRANCHINGS),
-        default="fewest",
-        help="Which clue native takes next.",
-    ),
+    branching,
 )
 
 
-def time_limit(default: float | None) -> Decorator:
+def time_limit(
+    default: float | None, meaning: str = "One deadline over the whole command."
+) -> Decorator:
     return click.option(
         "--time-limit",
         type=float,
         default=default,
         show_default=True,
         metavar="SECONDS",
-        help="One deadline over the whole command.",
+        help=meaning,
     )

@@ -38,6 +38,12 @@ def plural(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + "s" * (number != 1)
 
 
+def duration(seconds: float) -> str:
+    if seconds >= 0.9995:
+        return f"{seconds:.1f} s"
+    return f"{seconds * 1000:.{2 if seconds < 0.001 else 1 if seconds < 0.1 else 0}f} ms"
+
+
 def describe_puzzle(puzzle: Puzzle) -> str:
     """What was read, so that a misread file or a wrong alphabet is plain to see."""
     alphabet = f"alphabet {describe_alphabet(puzzle.alphabet)}"

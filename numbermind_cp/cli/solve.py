@@ -10,7 +10,7 @@ from ..jobs.solve import SolveResult, solve
 from ..puzzle import Puzzle
 from . import exits, options
 from .cluster import executor_at
-from .output import describe_puzzle, plural, remark, say, to_json
+from .output import describe_puzzle, duration, plural, remark, say, to_json
 from .runner import run_each
 
 EXIT_CODES = {
@@ -107,10 +107,9 @@ def _verdict(result: SolveResult) -> str:
 
 
 def _footer(puzzle: Puzzle, result: SolveResult) -> str:
-    took = f"{result.seconds * 1000:.1f} ms" if result.seconds < 1 else f"{result.seconds:.1f} s"
     outcome = "Stopped after" if result.status == "unknown" else f"Decided by {result.backend} in"
     agreed = "; native agrees" * result.cross_checked
-    return f"{describe_puzzle(puzzle)} {outcome} {took}{agreed}."
+    return f"{describe_puzzle(puzzle)} {outcome} {duration(result.seconds)}{agreed}."
 
 
 class _Listing:

@@ -1,0 +1,70 @@
+"""Time one solver on one puzzle, warm, in a process of its own."""
+
+import os
+from collections.abc import Callable
+from statistics import median
+from typing import NamedTuple
+
+import numbermind_cp as nm
+from numbermind_cp.backends.errand import Errand, Outlet
+from numbermind_cp.budget import Budget
+from numbermind_cp.errors import OutOfTime
+
+from .families import planted
+from .peers import PEERS, VERDICTS
+from .targets import timed
+
+MAX_MEGABYTES = 4000
+# Quick runs are repeated for about this long, and the median is kept.
+REPEAT_SECONDS = 0.5
+MAX_REPEATS = 15
+
+
+class Timing(NamedTuple):
+    """Without a verdict, `seconds` is the limit that the solver was given."""
+
+    verdict: str | None
+    seconds: float
+    megabytes: float
+
+
+def contest(solver: str, puzzle: nm.Puzzle, limit: float, **options: object) -> Timing:
+    """`solver` is a peer or a back end. Passing the memory limit counts as a time-out."""
+    verdict, seconds, megabytes = None, [], 0.0
+    with Errand(f"{__name__}:_compete", solver, puzzle, options, isolated=True) as child:
+        pid = child.receive(Budget())
+        budget = Budget(limit)
+        try:
+            while megabytes < MAX_MEGABYTES:
+                megabytes = max(megabytes, _peak_megabytes(pid))
+                if (lap := child.poll(min(0.05, budget.remaining()))) is None:
+                    budget.check()
+                    continue
+                verdict, megabytes = lap.verdict, max(megabytes, lap.megabytes)
+                seconds.append(lap.seconds)
+                if sum(seconds) > REPEAT_SECONDS or len(seconds) == MAX_REPEATS:
+                    break
+                budget = Budget(limit)
+        except (OutOfTime, nm.InputError):
+            pass
+    if verdict not in VERDICTS:
+        return Timing(None, limit, megabytes)
+    return Timing(verdict, median(seconds), megabytes)
+
+
+def _compete(outlet: Outlet, solver: str, puzzle: nm.Puzzle, options: dict) -> None:
+    def ours(puzzle: nm.Puzzle) -> str:
+        return nm.solve(puzzle, backend=solver, **options).status
+
+    run: Callable[[nm.Puzzle], str] = PEERS.get(solver, ours)
+    run(planted("uniform", 6, 4, 5, seed=0)[0])
+    outlet.send(os.getpid())
+    while True:
+        seconds, verdict = timed(lambda: run(puzzle))
+        outlet.send(Timing(verdict, seconds, _peak_megabytes(os.getpid())))
+
+
+def _peak_megabytes(pid: int) -> float:
+    """The high-water mark of resident memory, on Linux."""
+    with open(f"/proc/{pid}/status") as status:
+        return next((int(line.split()[1]) for line in status if line[:5] == "VmHWM"), 0) / 1000

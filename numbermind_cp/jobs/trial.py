@@ -1,0 +1,50 @@
+"""One run of a comparison, inside its own process."""
+
+from dataclasses import asdict
+
+from ..backends.errand import Outlet
+from ..budget import Budget
+from ..compiler.model import Model, build_model
+from ..compiler.presolve import presolve
+from ..puzzle import Puzzle
+from ..settings import Settings
+from .solve import solve
+
+WARM_UP = Puzzle([("AAB", 1), ("ABA", 1)], "ABC")
+
+
+def trial(outlet: Outlet, puzzle: Puzzle, settings: Settings, time_limit: float) -> None:
+    """Send the model's size, and then the result. Imports stay out of the time."""
+    options = asdict(settings)
+    solve(WARM_UP, **options)
+    outlet.send(_size(puzzle, settings))
+    outlet.send(solve(puzzle, time_limit=time_limit, **options))
+
+
+def _size(puzzle: Puzzle, settings: Settings) -> tuple[int | None, int | None]:
+    if settings.backend == "native":
+        return None, None
+    model = build_model(puzzle, Budget())
+    if settings.presolve:
+        reduction = presolve(model, Budget(), probe=settings.backend in ("cpsat", "sat"))
+        if reduction is None:
+            return 0, 0
+        model = reduction.model
+    if settings.backend == "sat":
+        return _cnf_size(model, settings.sat_pair()[1])
+    if settings.backend == "cpsat":
+        from ..compiler.cp_model import to_cp_model
+
+        proto = to_cp_model(model, lambda: None).proto
+        return len(proto.variables), len(proto.constraints)
+    return model.cells, model.groups + model.rows
+
+
+def _cnf_size(model: Model, encoding: str) -> tuple[int, int]:
+    from ..compiler.cnf import AtMost, CnfEncoder
+    from ..compiler.cnf_size import require_fit
+
+    require_fit(model, encoding)
+    encoder = CnfEncoder(model, encoding)
+    pieces = sum(1 if isinstance(piece, AtMost) else len(piece) for piece in encoder.constraints())
+    return encoder.variables, pieces
