@@ -19,7 +19,7 @@ from numbermind_cp.kernels.scoring import matches
 from .families import planted
 from .targets import MODELS, cases, command, report, timed
 
-GAMES = 8
+GAMES = 24
 ERROR_SEEDS = 3
 ERROR_SIZES = [
     ("uniform", 100, 4, 4),

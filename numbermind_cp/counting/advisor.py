@@ -26,7 +26,7 @@ MOST_LISTED_SYMBOLS = 4_000_000
 MOST_GUESSES = 200_000
 # Work is in matches looked at, or in array elements.
 SPLITTING_WORK = 600_000_000
-CLIMBING_WORK = 50_000_000
+CLIMBING_WORK = 120_000_000
 # So few guesses can each have their replies counted, within these seconds.
 FEW_GUESSES = 100
 TRYING_SECONDS = 1.5
@@ -137,7 +137,7 @@ class Advisor:
 
         self._budget.report("looking for a guess")
         judge = VarianceJudge(reduction, self._budget)
-        work, seed = CLIMBING_WORK // 4, self._settings.seed
+        work, seed = CLIMBING_WORK // 8, self._settings.seed
         for guess in climb(judge, self._distinct, seed, work, self._budget):
             mean, variance = judge.moments(guess)
             replies = _bell(judge.estimate.log_count, mean, variance, self._possible_replies(guess))

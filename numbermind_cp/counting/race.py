@@ -107,7 +107,8 @@ class Race:
             elif self._new_tables:
                 self._grow(max(self._grown_for / 2, FIRST_TURNS[-1]))
             else:
-                return
+                break
+        self._drop_tables()
 
     def expected_seconds(self) -> float:
         return min(self._forecast()[1], self._listing_seconds(), self._multinomials.seconds)

@@ -15,8 +15,8 @@ from ..kernels.tables import LIMB_BITS, Table, TooLarge, meet, step, trim
 from .layers import Fields, box_bits, order_of
 from .system import Goal, System, Tally
 
-# With the table being built and the interpreter, this stays under 2 GB.
-MEMORY = 1_500_000_000
+# With a table that is on its way out, and the interpreter, this stays under 2 GB.
+MEMORY = 1_400_000_000
 MOST_ROWS = 4000
 MOST_ENTRIES = 300_000
 # Extrapolated sizes tend to be high. They are doubted by a factor, and more for a small table.
@@ -250,7 +250,7 @@ class Tables:
             shares[layer.group] = self._through(before, layer, self._trimmed(far, side.table))
 
     def _trimmed(self, table: Table, far: Table, ignored: int = 0) -> Table:
-        return trim(table, far, self.fields.target, ignored, self.budget.check)
+        return trim(table, far, self.fields.target, ignored, self.room(), self.budget.check)
 
     def _through(self, near: Table, layer: Layer, far: Table) -> list[int]:
         """For each cell of a layer, the solutions that join two tables through it."""

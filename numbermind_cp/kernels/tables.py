@@ -114,7 +114,7 @@ def meet(one: Table, other: Table, target: int, poll: Callable[[], None]) -> int
     return _joined(total, LIMB_BITS)
 
 
-def trim(one: Table, other: Table, target: int, ignored: int, poll: Callable[[], None]) -> Table:
+def trim(one: Table, other: Table, target: int, ignored: int, room: int, poll: Callable[[], None]) -> Table:
     """The entries of `one` that `other` brings to the target, the lowest bits `ignored`."""
     scan: _Scan = _Scan(one, other, target, ignored, poll)
     found: cython.p_int = scan.ints(len(one) if ignored else min(len(one), len(other)))
@@ -123,6 +123,8 @@ def trim(one: Table, other: Table, target: int, ignored: int, poll: Callable[[],
         while _next_pair(scan):
             found[size] = scan.up
             size += 1
+    if size * (8 * one.words + 4 * one.limbs + 4) > room:
+        raise TooLarge
     kept = Table(one.words, one.limbs)
     kept.keys, kept.counts = zeros("q", size * one.words), zeros("i", size * one.limbs)
     keys: cython.p_longlong = _longs(scan, kept.keys)
