@@ -1,6 +1,7 @@
 """Each counting method on its own, against brute force and against the others."""
 
 import random
+import weakref
 from collections import Counter
 from fractions import Fraction
 from math import factorial, log10, perm
@@ -129,6 +130,16 @@ def test_tables_give_way_when_memory_is_short(monkeypatch, euler):
     monkeypatch.setattr(tables, "MEMORY", 10_000)
     result = nm.count(nm.Puzzle(euler.clues[:18], euler.alphabet))
     assert (result.count, result.exact, result.method) == (6952, True, "listing")
+
+
+def test_dropped_tables_are_freed_at_once(sample):
+    puzzle = nm.Puzzle(sample.clues[:3], sample.alphabet)
+    counted = Tables(
+        system_of(presolve(build_model(puzzle, BUDGET), BUDGET), BUDGET), BUDGET, "total"
+    )
+    watched = weakref.ref(counted)
+    del counted
+    assert watched() is None
 
 
 def test_block_bounds_are_lower_bounds():

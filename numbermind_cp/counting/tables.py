@@ -1,5 +1,6 @@
 """Dynamic programming over the matches per row, from both ends to the middle."""
 
+import weakref
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -50,7 +51,8 @@ class _Side:
     """A walk through the layers from one end, which keeps some of its tables."""
 
     def __init__(self, owner: "Tables", forward: bool) -> None:
-        self._owner = owner
+        # With a cycle, dropped tables would hold their memory until the next collection.
+        self._owner: Tables = weakref.proxy(owner)
         self.layers = owner.layers if forward else owner.layers[::-1]
         self._reach = owner.reach.copy()
         self._ways = 1

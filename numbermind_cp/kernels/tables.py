@@ -114,7 +114,9 @@ def meet(one: Table, other: Table, target: int, poll: Callable[[], None]) -> int
     return _joined(total, LIMB_BITS)
 
 
-def trim(one: Table, other: Table, target: int, ignored: int, room: int, poll: Callable[[], None]) -> Table:
+def trim(
+    one: Table, other: Table, target: int, ignored: int, room: int, poll: Callable[[], None]
+) -> Table:
     """The entries of `one` that `other` brings to the target, the lowest bits `ignored`."""
     scan: _Scan = _Scan(one, other, target, ignored, poll)
     found: cython.p_int = scan.ints(len(one) if ignored else min(len(one), len(other)))
