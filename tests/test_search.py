@@ -1,10 +1,12 @@
 """The search on puzzles too large for brute force: against CP-SAT, across threads and fits."""
 
+import random
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 
 import pytest
 
 import numbermind_cp as nm
+from benchmarks.awkward import family, sections
 from benchmarks.families import planted
 from numbermind_cp.backends import auto, crew, search
 from numbermind_cp.kernels.base import compiled
@@ -45,6 +47,15 @@ def test_lanes_neither_lose_nor_repeat_a_solution(size, either_fit, eager):
         assert listed(puzzle, backend="search", workers=workers) == truth
     with ThreadPoolExecutor(2) as executor:
         assert listed(puzzle, backend="search", executor=executor, workers=4) == truth
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_independent_sections_multiply(seed):
+    puzzle = sections(3, family("uniform", 5, 3, 4 + seed % 3))(random.Random(seed))
+    truth = listed(puzzle, backend="native")
+    assert listed(puzzle) == truth
+    assert len(nm.solve(puzzle).solutions) == len(truth[:2])
+    assert len(set(nm.solve(puzzle, all=True, limit=5).solutions)) == len(truth[:5])
 
 
 class Unreliable(Executor):

@@ -10,8 +10,9 @@ from ..compiler.model import Assignment, Model
 from ..compiler.presolve import presolve
 from ..compiler.reduction import Reduction
 from ..errors import InternalError
+from ..kernels.links import linked_groups
 from ..settings import Settings
-from .protocol import Backend
+from .protocol import Answers, Backend
 
 
 class Solutions:
@@ -48,14 +49,23 @@ class Solutions:
             for assignment in map(reduced.word_cells, reduced.words or [""]):
                 yield reduction, assignment
             return
-        backend: Backend = import_module(f"{__name__}.{settings.backend}").answers
-        with closing(backend(reduced, settings, budget, self._wanted)) as answers:
+        with closing(self._answers(reduced, apart=settings.presolve and not outside)) as answers:
             for answer in answers:
                 self.decided_by = answer.backend
                 if answer.assignment is None:
                     return
                 yield reduction, answer.assignment
         raise InternalError(f"{settings.backend} stopped without a verdict")
+
+    def _answers(self, model: Model, apart: bool) -> Answers:
+        settings, budget = self._settings, self._budget
+        backend: Backend = import_module(f"{__name__}.{settings.backend}").answers
+        if apart and len(linked := linked_groups(model, budget.check)) > 1:
+            from . import parts
+
+            pieces = parts.split(model, linked, budget)
+            return parts.answers(backend, pieces, settings, budget, self._wanted)
+        return backend(model, settings, budget, self._wanted)
 
     def stream(self) -> Generator[Assignment, None, None]:
         """The solutions of the Model as it was given."""

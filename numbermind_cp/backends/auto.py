@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from .errand import Errand
 
 # The search is judged at this age in seconds, and each time that its age has doubled.
-FIRST_REVIEW = 0.02
+FIRST_REVIEW = 0.05
 # It is in trouble if, at its latest pace, it needs this many seconds and this many times its age.
 TROUBLE_SECONDS = 1.0
 TROUBLE_FACTOR = 20
@@ -48,7 +48,7 @@ def answers(model: Model, settings: Settings, budget: Budget, wanted: int | None
                     yield answer
                 if answer.assignment is not None:
                     given.add(answer.assignment)
-            ours.idle_lanes = rival.threads
+            ours.idle_lanes = (rival.threads + 1) // 2
             for assignment in ours.step():
                 if assignment not in given:
                     found += 1
@@ -71,6 +71,7 @@ class _Rival:
         self._reviewed_at = 0.0
         self._share_then = 1.0
         self._turn_ends = 0.0
+        self._owed_a_turn = True
         self._errand: Errand | None = None
         self._running = ExitStack()
         self.threads = 0
@@ -84,8 +85,10 @@ class _Rival:
         needs = share / pace if pace > 0 else math.inf
         self._reviewed_at, self._share_then = age, share
         trouble = needs > max(TROUBLE_SECONDS, TROUBLE_FACTOR * age)
-        if self._errand is None and (trouble or (age >= SURE_TURN and not self._turn_ends)):
-            self._start(age)
+        its_turn = self._owed_a_turn and age >= SURE_TURN
+        self._owed_a_turn &= not its_turn
+        if self._errand is None and (trouble or its_turn):
+            self._start(age, trouble)
         elif not trouble and age > self._turn_ends:
             self.close()
 
@@ -99,10 +102,11 @@ class _Rival:
         self._errand, self.threads = None, 0
         self._running.close()
 
-    def _start(self, age: float) -> None:
+    def _start(self, age: float, trouble: bool) -> None:
         from . import cpsat
 
-        self.threads = max(1, self._settings.threads() // 2)
+        # CP-SAT's second worker, its local search, is often what finds a solution.
+        self.threads = self._settings.threads() if trouble else 1
         self._turn_ends = TURN_FACTOR * age
         # A child process imports OR-Tools without holding the search up, and can be killed.
         errand = cpsat.errand(

@@ -104,7 +104,8 @@ def _entrants(
 ) -> Iterator[Settings]:
     if (solvers or encodings) and "sat" not in backends:
         raise InputError("--sat-solver and --encoding go with --backend sat")
-    pairs = list(product(solvers or [None], encodings or [None]))
+    open_choice: Sequence[str | None] = [None]
+    pairs = list(product(solvers or open_choice, encodings or open_choice))
     workable = [
         pair for pair in pairs if pair[1] != "native" or pair[0] in (None, *AT_MOST_SOLVERS)
     ]
