@@ -1,10 +1,9 @@
 """Time `count`, `odds` and `suggest`, play games with `suggest`, and measure the estimates' error.
 
-Run as `python -m benchmarks.counting [PART ...]`; the parts are the names in PARTS.
+Run as `python -m benchmarks.counting [PART ...]`; its last line lists the parts.
 """
 
 import random
-import sys
 from collections.abc import Callable
 from functools import partial
 from math import log10
@@ -17,13 +16,15 @@ from numbermind_cp.counting.race import Race
 from numbermind_cp.kernels.scoring import matches
 
 from .families import planted
-from .targets import MODELS, cases, command, report, timed
+from .targets import MODELS, cases, command, report, run_parts, timed
 
 GAMES = 24
 ERROR_SEEDS = 3
 ERROR_SIZES = [
     ("uniform", 100, 4, 4),
     ("binary", 80, 2, 5),
+    ("exam", 100, 4, 3),
+    ("exam", 60, 2, 7),
     ("uniform", 24, 4, 8),
     ("euler", 16, 10, 8),
     ("euler", 16, 10, 16),
@@ -168,8 +169,5 @@ def error() -> None:
         print(f"{name:<20}{span:>14}{mean(errors):>12.5f}{max(errors):>9.4f}{max(factors):>13.2f}x")
 
 
-PARTS = {part.__name__: part for part in (speed, published, against_cpsat, games, error)}
-
 if __name__ == "__main__":
-    for name in sys.argv[1:] or PARTS:
-        PARTS[name]()
+    run_parts(speed, published, against_cpsat, games, error)

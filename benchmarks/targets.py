@@ -49,3 +49,10 @@ def report(
     if at_least is not None:
         target = f"at least {at_least:g}: {'met' if value >= at_least else 'MISSED'}"
     print(f"{what:<72}{value:>10.4g} {unit:<8}{target}".rstrip(), flush=True)
+
+
+def run_parts(*parts: Callable[[], None]) -> None:
+    """Run the parts that the command line names, or else all of them."""
+    by_name = {part.__name__: part for part in parts}
+    for name in sys.argv[1:] or by_name:
+        by_name[name]()

@@ -74,7 +74,8 @@ class Settings:
 
     def sat_pair(self) -> tuple[str, str]:
         """The SAT solver and the encoding; one that was left open is chosen to suit the other."""
-        solver = self.sat_solver or ("minicard" if self.encoding == "native" else "cadical195")
+        suited = "cadical195" if self.encoding in CLAUSE_ENCODINGS else "minicard"
+        solver = self.sat_solver or suited
         return solver, self.encoding or ("native" if solver in AT_MOST_SOLVERS else "kmtotalizer")
 
 

@@ -21,7 +21,8 @@ RUNS = [
     {"backend": "cpsat"},
     {"backend": "native"},
     {"backend": "sat"},
-    {"backend": "sat", "sat_solver": "minicard"},
+    {"backend": "sat", "sat_solver": "cadical195"},
+    {"backend": "sat", "sat_solver": "gluecard4"},
     {"backend": "sat", "sat_solver": "glucose4", "encoding": "totalizer"},
 ]
 

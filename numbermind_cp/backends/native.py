@@ -19,7 +19,7 @@ def secrets(puzzle: Puzzle, branching: str, poll: Poll) -> Iterator[str]:
     if puzzle.candidates is not None:
         yield from (word for word in puzzle.candidates if _word_fits(word, puzzle, poll))
         return
-    clues = sorted(puzzle.clues, key=lambda clue: clue.matches)
+    clues = sorted(puzzle.clues, key=lambda clue: clue.matches, reverse=True)
     stack = [iter([[puzzle.alphabet] * puzzle.length])]
     while stack:
         poll()

@@ -19,7 +19,8 @@ CONFLICTS_PER_SLICE = 500
 
 def answers(model: Model, settings: Settings, budget: Budget, wanted: int | None) -> Answers:
     name, encoding = settings.sat_pair()
-    isolated = require_fit(model, encoding) > DEAF_FROM
+    # Glucose and Gluecard notice a stop only at a restart, which they can put off for minutes.
+    isolated = require_fit(model, encoding) > DEAF_FROM or name.startswith("glu")
     budget.report("sat")
     with Errand(f"{__name__}:solve", model, name, encoding, wanted, isolated=isolated) as solver:
         while True:
