@@ -21,10 +21,10 @@ import numbermind_cp, benchmarks.peers
 assert benchmarks.peers.textbook(numbermind_cp.load({str(EULER)!r})) == "unique"
 """
 # Proofs that take one thread a few seconds.
-LONG_PROOFS = [("uniform", 40, 10, 59), ("uniform", 54, 4, 37), ("binary", 90, 2, 29)]
+LONG_PROOFS = [("uniform", 42, 10, 61), ("uniform", 46, 4, 33), ("binary", 96, 2, 30)]
 FRONTIER = [("uniform", 50, 10, 72), ("binary", 100, 2, 31)]
 FRONTIER_LIMIT = 60
-CPSAT_LIMIT = 20
+LIMIT = 20
 
 
 def euler() -> None:
@@ -47,7 +47,7 @@ def euler() -> None:
 
 def parity() -> None:
     sheets, _ = planted("binary", 120, 2, 3, 0)
-    (guess, matches), *others = [(clue.guess, clue.matches) for clue in sheets.clues]
+    (guess, matches), *others = ((clue.guess, clue.matches) for clue in sheets.clues)
     seconds, result = timed(partial(nm.solve, nm.Puzzle([(guess, matches + 1), *others], "01")))
     refuted = seconds if result.status == "none" else float("inf")
     report("three 120-question sheets, one score off by one", refuted, "s", at_most=1)
@@ -60,8 +60,7 @@ def cpsat() -> None:
         for size in sizes if family in ("exam", "loose") else sizes[:1]:
             puzzles = [planted(family, *size, seed)[0] for seed in range(3)]
             ratios[size] = geometric_mean(
-                contest("textbook", puzzle, CPSAT_LIMIT).seconds
-                / contest("cpsat", puzzle, CPSAT_LIMIT).seconds
+                contest("textbook", puzzle, LIMIT).seconds / contest("cpsat", puzzle, LIMIT).seconds
                 for puzzle in puzzles
             )
         mean = geometric_mean(ratios.values())
@@ -73,7 +72,7 @@ def cpsat() -> None:
 def threads() -> None:
     for size in LONG_PROOFS:
         for seed in range(2):
-            solve = partial(nm.solve, planted(*size, seed)[0], backend="search")
+            solve = partial(nm.solve, planted(*size, seed)[0], backend="search", time_limit=LIMIT)
             one, two = solve(workers=1), solve(workers=2)
             if one.status == "unique" and one.seconds > 1:
                 name = "two threads over one, {} {}x{}x{}".format(*size)

@@ -15,7 +15,7 @@ from ..puzzle import Puzzle, harmless
 from ..settings import CLAUSE_ENCODINGS
 from . import exits, options
 from .output import describe_puzzle, plural, remark, say, to_json
-from .single import protect_inputs, run_single
+from .runner import protect_inputs, run_each
 
 
 @click.command("compile")
@@ -60,7 +60,7 @@ def command(output: str | None, **given: Any) -> int:
                 remark(f"{harmless(secret)} does not fit the puzzle: blocking it changes nothing.")
         return exits.DONE
 
-    return run_single(compile, report, "compile", output=output, **given)
+    return run_each(compile, report, "compile", output=output, **given)
 
 
 def _summary(puzzle: Puzzle, result: CompileResult, stats: bool) -> Iterator[str]:

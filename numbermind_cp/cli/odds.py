@@ -1,12 +1,10 @@
 """The `odds` command."""
 
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any
 
 import click
 
-from ..budget import Budget
-from ..errors import Interrupted
 from ..jobs.odds import OddsResult, odds
 from ..puzzle import Puzzle
 from . import exits, options
@@ -14,8 +12,7 @@ from .figures import require_plot
 from .heat_map import heat_map
 from .numbers import READABLE, any_digits, secrets_fit
 from .output import describe_puzzle, plural, remark, say, to_json
-from .progress import DISPLAY
-from .runner import read_puzzle, run_each
+from .runner import run_each
 
 POSITIONS_NAMED = 20
 
@@ -32,22 +29,18 @@ def command(plot: str | None, **given: Any) -> int:
     if plot is None:
         return run_each(odds, _report, **given)
     require_plot(plot)
-    as_json, budget = given.pop("as_json"), Budget(given.pop("time_limit"))
-    with DISPLAY.showing() as progress:
-        puzzle = read_puzzle(given.pop("file"), given, "--plot")
-        try:
-            result = odds(puzzle, time_limit=budget.remaining(), progress=progress, **given)
-        except Interrupted as interrupt:
-            _report(puzzle, cast(OddsResult, interrupt.result), as_json)
-            raise
-    code = _report(puzzle, result, as_json)
-    if result.odds:
-        from .odds_plot import save_odds_plot
 
-        save_odds_plot(result, plot)
-    else:
-        remark(f"There are no odds to draw, so {plot} was not written.")
-    return code
+    def report(puzzle: Puzzle, result: OddsResult, as_json: bool) -> int:
+        code = _report(puzzle, result, as_json)
+        if result.odds:
+            from .odds_plot import save_odds_plot
+
+            save_odds_plot(result, plot)
+        else:
+            remark(f"There are no odds to draw, so {plot} was not written.")
+        return code
+
+    return run_each(odds, report, "--plot", **given)
 
 
 @any_digits()

@@ -1,7 +1,9 @@
 """Run a job on each puzzle of a file, under one deadline."""
 
+import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 from ..budget import Budget
@@ -22,27 +24,33 @@ def read_puzzles(file: str, options: dict[str, Any]) -> list[Puzzle]:
     return load_all(sys.stdin.buffer if file == "-" else file, **reading)
 
 
-def read_puzzle(file: str, options: dict[str, Any], purpose: str) -> Puzzle:
-    """Like `read_puzzles`, for a command that makes sense for only one."""
-    puzzles = read_puzzles(file, options)
-    if len(puzzles) > 1:
-        raise InputError(f"the file holds {len(puzzles)} puzzles, and {purpose} takes one")
-    return puzzles[0]
+def protect_inputs(output: str, options: dict[str, Any]) -> None:
+    """Refuse an output that is, under any name, the puzzle's file or the list of candidates."""
+    for source in (options["file"], options["candidates"] or ""):
+        with suppress(OSError):
+            if os.path.isfile(output) and os.path.samefile(output, 0 if source == "-" else source):
+                raise InputError(f"cannot write {output}: it is an input of this command")
 
 
 def run_each(
-    job: Callable[..., Result], report: Callable[[Puzzle, Result, bool], int], **options: Any
+    job: Callable[..., Result],
+    report: Callable[[Puzzle, Result, bool], int],
+    takes_one: str | None = None,
+    **options: Any,
 ) -> int:
     """Call `job(puzzle, **options)` and `report(puzzle, result, as_json)` for each puzzle.
 
     `options` are a command's own, as click passes them. Returns the highest exit code that
     `report` gave. After Ctrl-C, what was found is reported before the interrupt goes on.
+    `takes_one` names the command or option, if any, for which several puzzles make no sense.
     """
     as_json = options.pop("as_json")
     budget = Budget(options["time_limit"]) if "time_limit" in options else None
     code = exits.DONE
     with DISPLAY.showing() as progress:
         puzzles = read_puzzles(options.pop("file"), options)
+        if takes_one and len(puzzles) > 1:
+            raise InputError(f"the file holds {len(puzzles)} puzzles, and {takes_one} takes one")
         for number, puzzle in enumerate(puzzles, 1):
             if len(puzzles) > 1 and not as_json:
                 say("\n" * (number > 1) + f"Puzzle {number}")

@@ -11,7 +11,7 @@ from ..puzzle import Puzzle
 from . import exits, options
 from .cluster import executor_at
 from .output import describe_puzzle, duration, plural, remark, say, to_json
-from .runner import run_each
+from .runner import protect_inputs, run_each
 
 EXIT_CODES = {
     "unique": exits.DONE,
@@ -54,17 +54,13 @@ def command(scheduler: str | None, **given: Any) -> int:
             return exits.OUT_OF_TIME
         return code
 
-    with executor_at(scheduler) as executor:
-        on_solution = listing.add if listing else None
-        given.update(executor=executor, on_solution=on_solution)
-        if given["proof"] is None:
-            return run_each(solve, report, **given)
-        from .single import protect_inputs, run_single
-
-        if given["proof"] == "-":
-            raise InputError("--proof needs a file, since the verdict goes to standard output")
+    if given["proof"] == "-":
+        raise InputError("--proof needs a file, since the verdict goes to standard output")
+    if given["proof"] is not None:
         protect_inputs(given["proof"], given)
-        return run_single(solve, report, "--proof", **given)
+    with executor_at(scheduler) as executor:
+        given.update(executor=executor, on_solution=listing.add if listing else None)
+        return run_each(solve, report, None if given["proof"] is None else "--proof", **given)
 
 
 def _proof_remark(result: SolveResult) -> str:

@@ -11,7 +11,7 @@ from ..jobs.verify import VerifyResult, verify
 from ..puzzle import Puzzle
 from . import exits, options
 from .output import describe_puzzle, say, to_json
-from .single import run_single
+from .runner import run_each
 
 
 @click.command("verify")
@@ -24,7 +24,7 @@ def command(proof: str, **given: Any) -> int:
     if proof == given["file"] == "-":
         raise InputError("only one of FILE and PROOF can come from standard input")
     source = sys.stdin.buffer if proof == "-" else proof
-    return run_single(verify, _report, "verify", proof=source, **given)
+    return run_each(verify, _report, "verify", proof=source, **given)
 
 
 def _report(puzzle: Puzzle, result: VerifyResult, as_json: bool) -> int:

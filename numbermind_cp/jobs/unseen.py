@@ -27,7 +27,8 @@ def confirm_alphabet(puzzle: Puzzle, budget: Budget, workers: int | None = None)
 
 def refuse_alphabet(puzzle: Puzzle) -> NoReturn:
     seen, likely = describe_alphabet(puzzle.alphabet), likely_alphabet(puzzle.alphabet)
+    wider = "with every symbol" if likely == seen else likely
     raise InputError(
         f"the guesses use only {seen}, and the answer changes if there are more symbols: "
-        f"pass --alphabet {likely}, or --alphabet {seen} if there are no others"
+        f"pass --alphabet {wider}, or --alphabet {seen} if there are no others"
     )
