@@ -14,6 +14,7 @@ from ..errors import InternalError
 from ..kernels.base import WORK_PER_MS
 from ..kernels.tree import Tree
 from .cubes import new_tree, walk_cube
+from .interrupts import ctrl_c_deferred
 
 PATIENCE = 0.01
 # A slice is a twentieth of the time so far, between these milliseconds.
@@ -53,6 +54,7 @@ class Crew:
         running = sum(self._shares[tree] for tree in self._running.values())
         return running + sum(tree.share_left() for tree in self._waiting)
 
+    @ctrl_c_deferred()
     def step(self, batch: int) -> list[Assignment]:
         """Fill the lanes, and collect the slices that end within a moment."""
         while self._waiting and len(self._running) < self.lanes:
@@ -64,6 +66,7 @@ class Crew:
         done, _ = wait(self._running, PATIENCE, FIRST_COMPLETED)
         return [assignment for future in done for assignment in self._collect(future)]
 
+    @ctrl_c_deferred()
     def close(self) -> None:
         for future, tree in self._running.items():
             future.cancel()

@@ -11,11 +11,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
 from queue import Empty, Full, Queue
-from threading import Event, Lock, Thread
+from threading import Lock, Thread
 from typing import Any
 
 from ..budget import Budget
 from ..errors import InputError, InternalError, OutOfTime
+from .interrupts import ctrl_c_deferred
 
 PATIENCE = 0.02
 BACKLOG = 1000
@@ -61,23 +62,31 @@ class Errand:
         self._task = task
         self._inbox: Queue[Any] = Queue(BACKLOG)
         self._outlet = Outlet(self._deliver)
-        self._done = Event()
         self._thread = Thread(target=self._run, args=(isolated, arguments), daemon=True)
 
     def __enter__(self) -> "Errand":
         try:
-            self._thread.start()
+            with ctrl_c_deferred():
+                self._thread.start()
         except KeyboardInterrupt:
-            self._outlet.stop()
+            self.__exit__()
             raise
         return self
 
     def __exit__(self, *_: object) -> None:
-        # A solver forgets a stop that comes before it starts, so keep asking.
-        while not self._done.is_set():
-            self._outlet.stop()
-            self._done.wait(0.002)
-        self._thread.join()
+        try:
+            self._stop()
+        except KeyboardInterrupt:
+            # It may have come just before it could be deferred.
+            self._stop()
+            raise
+
+    def _stop(self) -> None:
+        with ctrl_c_deferred():
+            # A solver forgets a stop that comes before it starts, so keep asking.
+            while self._thread.is_alive():
+                self._outlet.stop()
+                self._thread.join(0.002)
 
     def receive(self, budget: Budget) -> Any:
         """Wait for the next thing that the task sends."""
@@ -89,7 +98,8 @@ class Errand:
     def poll(self, seconds: float = 0) -> Any:
         """The next thing that the task sent, or None. What the task raised is raised here."""
         try:
-            item = self._inbox.get(timeout=seconds)
+            with ctrl_c_deferred():
+                item = self._inbox.get(timeout=seconds)
         except Empty:
             return None
         if isinstance(item, InputError | InternalError):
@@ -112,8 +122,6 @@ class Errand:
                 _find(self._task)(self._outlet, *arguments)
         except Exception as error:
             self._deliver(error)
-        finally:
-            self._done.set()
 
     def _supervise(self, arguments: tuple[Any, ...]) -> None:
         from subprocess import DEVNULL, PIPE, Popen
