@@ -4,6 +4,7 @@ from contextlib import closing
 from typing import TYPE_CHECKING
 
 from ..budget import Budget
+from ..compiler.fitting import suits_newton
 from ..compiler.model import Assignment, Model
 from ..kernels.base import WORK_PER_MS, compiled
 from ..kernels.words import fitting_words
@@ -72,6 +73,7 @@ class Search:
             # Uncompiled kernels hold the GIL.
             lanes = settings.threads() if compiled() else 1
         size = 8 * model.cells + len(model.row_cells) + 1
+        size += model.cells * model.rows * suits_newton(model)
         self._lanes = max(1, min(lanes, MAX_ENTRIES_IN_LANES // size))
         self._work = SLICE_MS * WORK_PER_MS
         if self._lanes > 1 or settings.executor is not None:

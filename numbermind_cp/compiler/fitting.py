@@ -5,9 +5,9 @@ from ..kernels.bound import Bound
 from ..kernels.sweeps import SweptBound
 from .model import Model
 
-# Newton's dense matrices stay within about 60 MB.
+# Newton's dense matrices stay within about 130 MB.
 MAX_DENSE_ROWS = 640
-MAX_DENSE_ENTRIES = 2_000_000
+MAX_DENSE_ENTRIES = 6_000_000
 # Its tree is so much smaller that a node may cost this many times a swept one.
 NEWTON_ALLOWANCE = 4
 
@@ -25,7 +25,8 @@ def suits_newton(model: Model) -> bool:
     rows, cells = model.rows, model.cells
     if not compiled() or not 0 < rows <= MAX_DENSE_ROWS:
         return False
-    if max(cells * rows, model.groups * min(cells, 256)) > MAX_DENSE_ENTRIES:
+    # A group has at most 256 cells, so its lanes stay within this limit too.
+    if cells * rows > MAX_DENSE_ENTRIES:
         return False
     newton = (cells / 2 + rows) * rows * rows / 40 + cells * rows * 0.6
     sweeps = 15 * (len(model.row_cells) + cells) + 150 * rows
