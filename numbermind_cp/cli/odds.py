@@ -28,14 +28,14 @@ def command(plot: str | None, **given: Any) -> int:
     """Give each symbol's chance at each position, the certain positions, and the best sheet."""
     if plot is None:
         return run_each(odds, _report, **given)
-    require_plot(plot)
+    require_plot(path := plot)
 
     def report(puzzle: Puzzle, result: OddsResult, as_json: bool) -> int:
         code = _report(puzzle, result, as_json)
         if result.odds:
             from .odds_plot import save_odds_plot
 
-            save_odds_plot(result, plot)
+            save_odds_plot(result, path)
         else:
             remark(f"There are no odds to draw, so {plot} was not written.")
         return code

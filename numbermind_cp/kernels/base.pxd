@@ -7,6 +7,7 @@ cdef class Kernel:
     cdef size_t pin(self, buffer) except? 0
     cdef int* view(self, buffer) except *
     cdef int* ints(self, Py_ssize_t size) except *
+    cdef unsigned int* uints(self, Py_ssize_t size) except *
     cdef long long* longs(self, Py_ssize_t size) except *
     cdef unsigned long long* bits(self, Py_ssize_t size) except *
     cdef float* floats(self, Py_ssize_t size) except *

@@ -54,6 +54,13 @@ class Kernel:
         return self.view(zeros("i", size))
 
     @cython.cfunc
+    def uints(self, size: cython.Py_ssize_t) -> cython.p_uint:
+        if cython.compiled:
+            return cython.cast(cython.p_uint, self.pin(zeros("I", size)))
+        else:
+            return zeros("I", size)
+
+    @cython.cfunc
     def longs(self, size: cython.Py_ssize_t) -> cython.p_longlong:
         if cython.compiled:
             return cython.cast(cython.p_longlong, self.pin(zeros("q", size)))

@@ -13,6 +13,7 @@ cdef class Bound:
 
     cdef int tighten(self, int effort) except -1 nogil
     cdef int fit(self, int effort) except -1 nogil
+    cdef long long weigh(self) noexcept nogil
     cdef int prune(self) except -1 nogil
     cdef int choose(self, int level) except -1 nogil
     cdef int keep(self, int level) noexcept nogil

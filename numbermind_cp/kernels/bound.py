@@ -58,11 +58,18 @@ class Bound:
 
     @cython.cfunc
     @cython.nogil
+    @cython.exceptval(check=False)
+    def weigh(self) -> cython.longlong:
+        """The exact slack. Leaves in `cell_weight` each live cell's w less its position's top."""
+        needed: cython.longlong = _weigh_rows(self, self.state)
+        return _weigh_cells(self, self.state) - needed
+
+    @cython.cfunc
+    @cython.nogil
     @cython.exceptval(-1, check=False)
     def prune(self) -> cython.int:
         """Ban what the present weights rule out, and propagate that; 0 refutes the node."""
-        needed: cython.longlong = _weigh_rows(self, self.state)
-        slack: cython.longlong = _weigh_cells(self, self.state) - needed
+        slack: cython.longlong = self.weigh()
         self.state.spend(self.state.entries // 2 + self.state.cells + 100)
         if slack < 0:
             return 0

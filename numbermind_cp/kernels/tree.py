@@ -10,13 +10,19 @@ import cython
 if cython.compiled:
     from cython.cimports.numbermind_cp.kernels.bound import Bound
     from cython.cimports.numbermind_cp.kernels.domains import Domains
+    from cython.cimports.numbermind_cp.kernels.halves import Halves
 else:
     from .bound import Bound
     from .domains import Domains
+    from .halves import Halves
+
+from .halves import suits_halves
 
 # The effort for a node that cannot start from its parent's fit.
 COLD_EFFORT = cython.declare(cython.int, 10)
 KEPT_LEVELS = cython.declare(cython.int, 16)
+# A smaller tree would not repay the memory that meeting in the middle has to clear.
+HALVES_FROM = 40
 
 
 @cython.cclass
@@ -30,6 +36,8 @@ class Tree:
 
     state: Domains
     bound: Bound
+    halves: Halves
+    halves_from: cython.longlong
     branch_mark: cython.p_int
     branch_step: cython.p_int
     branch_share: cython.p_double
@@ -45,6 +53,7 @@ class Tree:
     def __init__(self, model: Any, bound_kind: Any, poll: Callable[[], None]) -> None:
         self.state = Domains(model, poll)
         self.bound = bound_kind(self.state, KEPT_LEVELS)
+        self.halves_from = HALVES_FROM if suits_halves(self.state) else 2**62
         levels: cython.int = sum(model.copies)
         self.branch_mark = self.state.ints(levels)
         self.branch_step = self.state.ints(levels)
@@ -127,8 +136,13 @@ def _descend(tree: Tree) -> cython.int:
     pick: cython.int
     while not tree.finished and tree.state.work < tree.until:
         tree.nodes += 1
+        if tree.nodes == tree.halves_from:
+            with cython.gil:
+                tree.halves = Halves(tree.bound)
         feasible: cython.int = tree.bound.tighten(tree.effort)
         tree.effort = 1
+        if feasible and tree.state.open_groups and tree.nodes >= tree.halves_from:
+            feasible = not tree.halves.refutes()
         if not feasible:
             _backtrack(tree)
         elif tree.state.open_groups == 0:
