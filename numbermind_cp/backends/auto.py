@@ -6,6 +6,7 @@ CP-SAT. On random ones CP-SAT only takes cores away. The first proof wins.
 
 import math
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ..budget import Budget
@@ -109,7 +110,6 @@ class _Rival:
         self.threads = self._settings.threads() if trouble else 1
         self._turn_ends = TURN_FACTOR * age
         # A child process imports OR-Tools without holding the search up, and can be killed.
-        errand = cpsat.errand(
-            self._model, self.threads, self._settings.seed, self._wanted, not cpsat.loaded()
-        )
+        settings = replace(self._settings, workers=self.threads)
+        errand = cpsat.errand(self._model, settings, self._wanted, not cpsat.loaded())
         self._errand = self._running.enter_context(errand)

@@ -19,15 +19,18 @@ def answers(model: Model, settings: Settings, budget: Budget, wanted: int | None
     isolated = not loaded() and budget.remaining() < IMPORT_SECONDS
     if not isolated:
         from . import cpsat_solver  # noqa: F401
-    with errand(model, settings.threads(), settings.seed, wanted, isolated) as solver:
+    with errand(model, settings, wanted, isolated) as solver:
         while True:
             yield solver.receive(budget)
 
 
-def errand(model: Model, workers: int, seed: int, wanted: int | None, isolated: bool) -> Errand:
+def errand(model: Model, settings: Settings, wanted: int | None, isolated: bool) -> Errand:
     size = model.cells + len(model.row_cells) + len(model.words or ()) * model.groups
     task = f"{__package__}.cpsat_solver:solve"
-    return Errand(task, model, workers, seed, wanted, isolated=isolated or size > DEAF_FROM)
+    # Under auto, CP-SAT is there for the structure that the search misses, so it keeps every tool.
+    lean = settings.backend == "cpsat" and settings.presolve and max(model.copies, default=1) == 1
+    arguments = model, settings.threads(), settings.seed, lean, wanted
+    return Errand(task, *arguments, isolated=isolated or size > DEAF_FROM)
 
 
 def loaded() -> bool:

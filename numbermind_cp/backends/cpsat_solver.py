@@ -14,12 +14,14 @@ from .protocol import Answer
 SOLVED_ONE_BY_ONE = 2
 
 
-def solve(outlet: Outlet, model: Model, workers: int, seed: int, wanted: int | None) -> None:
+def solve(
+    outlet: Outlet, model: Model, workers: int, seed: int, lean: bool, wanted: int | None
+) -> None:
     cp = to_cp_model(model, outlet.check)
-    solver = new_solver(workers, seed)
+    solver = _new_solver(workers, seed, lean)
     found: list[Assignment] = []
     while len(found) < SOLVED_ONE_BY_ONE:
-        if run(solver, cp, outlet) == cp_model.INFEASIBLE:
+        if _run(solver, cp, outlet) == cp_model.INFEASIBLE:
             return outlet.send(Answer(None, "cpsat"))
         found.append(_assignment(solver.response_proto.solution, model))
         outlet.send(Answer(found[-1], "cpsat"))
@@ -31,21 +33,26 @@ def solve(outlet: Outlet, model: Model, workers: int, seed: int, wanted: int | N
     solver.parameters.enumerate_all_solutions = True
     solver.parameters.num_workers = 1
     lister = _Lister(outlet, model, found)
-    if run(solver, to_cp_model(model, outlet.check), outlet, lister) != cp_model.OPTIMAL:
+    if _run(solver, to_cp_model(model, outlet.check), outlet, lister) != cp_model.OPTIMAL:
         raise InternalError("CP-SAT did not finish listing the solutions")
     return outlet.send(Answer(None, "cpsat"))
 
 
-def new_solver(workers: int, seed: int) -> cp_model.CpSolver:
+def _new_solver(workers: int, seed: int, lean: bool) -> cp_model.CpSolver:
     """A solver that leaves Ctrl-C to Python."""
     solver = cp_model.CpSolver()
     solver.parameters.catch_sigint_signal = False
     solver.parameters.num_workers = workers
     solver.parameters.random_seed = (seed + 1) % 2**31
+    if lean:
+        # Presolve has probed and merged already, and cuts cost dense rows more than they save.
+        solver.parameters.cp_model_probing_level = 0
+        solver.parameters.symmetry_level = 0
+        solver.parameters.cut_level = 0
     return solver
 
 
-def run(
+def _run(
     solver: cp_model.CpSolver,
     cp: cp_model.CpModel,
     outlet: Outlet,
