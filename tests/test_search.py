@@ -87,6 +87,13 @@ def test_a_cube_that_keeps_failing_is_never_refuted(euler, eager):
         nm.solve(euler, backend="search", executor=Unreliable(period=1))
 
 
+def test_a_lost_cluster_is_an_error(euler, eager):
+    executor = ThreadPoolExecutor(1)
+    executor.shutdown()
+    with pytest.raises(nm.InternalError, match="takes no more work"):
+        nm.solve(euler, backend="search", executor=executor)
+
+
 def test_auto_merges_both_streams_without_repeats(monkeypatch, eager):
     monkeypatch.setattr(auto, "FIRST_REVIEW", 0)
     monkeypatch.setattr(auto, "SURE_TURN", 0)

@@ -89,7 +89,11 @@ class Crew:
         if self._remote:
             # Setting the tree up afresh must stay a small part of the slice.
             work += 100 * len(self._model.row_cells)
-            future = self._executor.submit(walk_cube, self._model, tree.save(), work, batch)
+            try:
+                future = self._executor.submit(walk_cube, self._model, tree.save(), work, batch)
+            except Exception as error:
+                cause = str(error).partition("\n")[0]
+                raise InternalError(f"the cluster takes no more work: {cause}") from error
         else:
             future = self._executor.submit(_walk_tree, tree, work, batch)
         self._running[future] = tree

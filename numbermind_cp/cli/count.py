@@ -7,7 +7,6 @@ import click
 from ..jobs.count import CountResult, count
 from ..puzzle import Puzzle
 from . import exits, options
-from .cluster import executor_at
 from .numbers import any_digits, secrets_fit
 from .output import describe_puzzle, say, to_json
 from .runner import run_each
@@ -21,14 +20,13 @@ from .runner import run_each
 @options.scheduler
 @options.seed
 @options.as_json
-def command(scheduler: str | None, **given: Any) -> int:
+def command(**given: Any) -> int:
     """Count the secrets that fit FILE.
 
     Out of time, the count is a proved lower bound. Naming a back end makes it list the secrets
     one by one, without presolve, as a cross-check.
     """
-    with executor_at(scheduler) as executor:
-        return run_each(count, _report, executor=executor, **given)
+    return run_each(count, _report, **given)
 
 
 @any_digits()

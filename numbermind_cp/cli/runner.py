@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Any, TypeVar, cast
 
 from ..budget import Budget
@@ -47,10 +47,14 @@ def run_each(
     as_json = options.pop("as_json")
     budget = Budget(options["time_limit"]) if "time_limit" in options else None
     code = exits.DONE
-    with DISPLAY.showing() as progress:
+    with DISPLAY.showing() as progress, ExitStack() as connections:
         puzzles = read_puzzles(options.pop("file"), options)
         if takes_one and len(puzzles) > 1:
             raise InputError(f"the file holds {len(puzzles)} puzzles, and {takes_one} takes one")
+        if (address := options.pop("scheduler", None)) is not None:
+            from .cluster import executor_at
+
+            options["executor"] = connections.enter_context(executor_at(address))
         for number, puzzle in enumerate(puzzles, 1):
             if len(puzzles) > 1 and not as_json:
                 say("\n" * (number > 1) + f"Puzzle {number}")

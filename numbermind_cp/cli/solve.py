@@ -9,7 +9,6 @@ from ..errors import InputError
 from ..jobs.solve import SolveResult, solve
 from ..puzzle import Puzzle
 from . import exits, options
-from .cluster import executor_at
 from .output import describe_puzzle, duration, plural, remark, say, to_json
 from .runner import protect_inputs, run_each
 
@@ -37,7 +36,7 @@ DIFFERENCES_NAMED = 20
 @options.scheduler
 @options.seed
 @options.as_json
-def command(scheduler: str | None, **given: Any) -> int:
+def command(**given: Any) -> int:
     """Find the secret of FILE, and prove whether it is the only one."""
     listing = _Listing(given["as_json"]) if given["all"] else None
 
@@ -58,9 +57,8 @@ def command(scheduler: str | None, **given: Any) -> int:
         raise InputError("--proof needs a file, since the verdict goes to standard output")
     if given["proof"] is not None:
         protect_inputs(given["proof"], given)
-    with executor_at(scheduler) as executor:
-        given.update(executor=executor, on_solution=listing.add if listing else None)
-        return run_each(solve, report, None if given["proof"] is None else "--proof", **given)
+    given["on_solution"] = listing.add if listing else None
+    return run_each(solve, report, None if given["proof"] is None else "--proof", **given)
 
 
 def _proof_remark(result: SolveResult) -> str:
