@@ -18,7 +18,7 @@ from numbermind_cp.kernels.scoring import matches
 from .families import planted
 from .targets import MODELS, cases, command, report, run_parts, timed
 
-GAMES = 24
+GAMES = 50
 ERROR_SEEDS = 3
 ERROR_SIZES = [
     ("uniform", 100, 4, 4),

@@ -30,6 +30,10 @@ CLIMBING_WORK = 120_000_000
 # So few guesses can each have their replies counted, within these seconds.
 FEW_GUESSES = 100
 TRYING_SECONDS = 1.5
+# Up to e^this many secrets, their matches are far from normal, and a sample judges a guess better.
+LOG_SAMPLED = 25
+DRAWS = 3000
+SAMPLING_SECONDS = 0.3
 COUNTING_SHARE = 0.25
 # Replies that would take more digits than this to write down are estimated.
 MOST_DIGITS = 10_000_000
@@ -133,12 +137,18 @@ class Advisor:
         return True
 
     def _from_estimate(self, reduction: Reduction) -> None:
-        from .climb import VarianceJudge, climb
+        from .climb import Judge, ListJudge, VarianceJudge, climb
+        from .sampling import draw_secrets
 
         self._budget.report("looking for a guess")
         judge = VarianceJudge(reduction, self._budget)
         work, seed = CLIMBING_WORK // 8, self._settings.seed
-        for guess in climb(judge, self._distinct, seed, work, self._budget):
+        guide: Judge = judge
+        if judge.estimate.log_count <= LOG_SAMPLED:
+            draws = min(DRAWS, MOST_LISTED_SYMBOLS // self._model.groups)
+            if sample := draw_secrets(reduction, draws, SAMPLING_SECONDS, seed, self._budget):
+                guide, work = ListJudge(sample, self._symbols), 3 * work
+        for guess in climb(guide, self._distinct, seed, work, self._budget):
             mean, variance = judge.moments(guess)
             replies = _bell(judge.estimate.log_count, mean, variance, self._possible_replies(guess))
             if not (self.advice and self.advice.counted):

@@ -218,12 +218,25 @@ class Tables:
                 self._cross(side, other, shares)
         return Tally(sum(shares[0]), [shares[index] for index in range(len(shares))])
 
-    def _spread(self) -> dict[int, int]:
-        """Walk back over the sums that lead to a solution, counting marks in the spare bits."""
+    def trail(self) -> list[Table]:
+        """Once grown, the table before each layer and after the last. Empty if none fits."""
+        if not all(side.table for side in self._sides):
+            return []
+        front = self._through_to_the_end()
+        if len(front.kept) <= len(self.layers):
+            raise TooLarge
+        return list(front.kept.values()) if front.table else []
+
+    def _through_to_the_end(self) -> _Side:
         front, back = self._sides
         while front.depth < len(self.layers):
             self._follow(front, back)
             front.keep()
+        return front
+
+    def _spread(self) -> dict[int, int]:
+        """Walk back over the sums that lead to a solution, counting marks in the spare bits."""
+        front = self._through_to_the_end()
         self._sides[1] = back = _Side(self, False)
         for layer in back.layers:
             pairs = zip(layer.moves, self.system.groups[layer.group].cells, strict=True)

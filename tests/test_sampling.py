@@ -1,0 +1,46 @@
+"""Drawn secrets fit, and each is as likely as any other."""
+
+from collections import Counter
+
+import pytest
+
+import numbermind_cp as nm
+from benchmarks.families import planted
+from numbermind_cp.budget import Budget
+from numbermind_cp.compiler.model import build_model
+from numbermind_cp.compiler.presolve import presolve
+from numbermind_cp.counting.sampling import draw_secrets
+
+from .truth import brute_force, random_puzzle
+
+DRAWS = 4000
+
+
+def assert_uniform(puzzle, truth):
+    reduction = presolve(build_model(puzzle, Budget()), Budget())
+    if reduction is None or not reduction.model.groups:
+        return 0
+    codes = draw_secrets(reduction, DRAWS, 60, 0, Budget())
+    drawn = Counter(code.translate(puzzle.alphabet) for code in codes)
+    assert set(drawn) <= set(truth) and bool(drawn) == bool(truth)
+    each = DRAWS / max(1, len(truth))
+    chi_squared = sum((drawn[secret] - each) ** 2 / each for secret in truth)
+    assert chi_squared <= len(truth) + 6 * (2 * len(truth)) ** 0.5
+    return 1
+
+
+def test_against_brute_force():
+    puzzles = [puzzle for puzzle in map(random_puzzle, range(300)) if puzzle.candidates is None]
+    assert sum(assert_uniform(puzzle, brute_force(puzzle)) for puzzle in puzzles) > 50
+
+
+@pytest.mark.parametrize("size", [("euler", 12, 10, 17, 1), ("binary", 34, 2, 11, 0)])
+def test_against_the_listing(size):
+    puzzle, _ = planted(*size)
+    assert assert_uniform(puzzle, nm.solve(puzzle, all=True).solutions)
+
+
+def test_keys_of_several_words():
+    sections = [("." * at + "AB" + "." * (38 - at), 1) for at in range(39)]
+    puzzle = nm.Puzzle(sections, "ABC")
+    assert assert_uniform(puzzle, nm.solve(puzzle, all=True, backend="native").solutions)
