@@ -84,6 +84,8 @@ def test_every_encoding(encoding, presolve):
     + [(solver, "native") for solver in AT_MOST_SOLVERS],
 )
 @pytest.mark.parametrize("presolve", [True, False])
-def test_every_sat_solver(solver, encoding, presolve):
+def test_every_sat_solver(solver, encoding, presolve, monkeypatch):
+    # A process for each tiny puzzle would take most of the suite's time.
+    monkeypatch.setattr("numbermind_cp.backends.sat.DEAF_SOLVERS", ())
     for puzzle in [*EDGE_CASES.values(), *map(random_puzzle, range(2000, 2025))]:
         assert_right(puzzle, backend="sat", sat_solver=solver, encoding=encoding, presolve=presolve)

@@ -14,13 +14,14 @@ from .protocol import Answer, Answers
 
 # Past this many clauses, encoding a row or simplifying can take too long to wait for.
 DEAF_FROM = 20_000
+# These notice a stop only at a restart, which they can put off for minutes.
+DEAF_SOLVERS = ("glucose", "gluecard")
 CONFLICTS_PER_SLICE = 500
 
 
 def answers(model: Model, settings: Settings, budget: Budget, wanted: int | None) -> Answers:
     name, encoding = settings.sat_pair()
-    # Glucose and Gluecard notice a stop only at a restart, which they can put off for minutes.
-    isolated = require_fit(model, encoding) > DEAF_FROM or name.startswith("glu")
+    isolated = require_fit(model, encoding) > DEAF_FROM or name.startswith(DEAF_SOLVERS)
     budget.report("sat")
     with Errand(f"{__name__}:solve", model, name, encoding, wanted, isolated=isolated) as solver:
         while True:
