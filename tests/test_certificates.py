@@ -179,7 +179,7 @@ def test_a_certificate_is_refused_for_another_puzzle_or_alphabet(euler, euler_li
         (lambda lines: [*lines[:3], "unique 4640261571849534", *lines[4:]], "does not fit"),
         (lambda lines: [*lines[:3], "none", *lines[4:]], "line "),
         (lambda lines: [*lines[:-2], "end"], "not refuted"),
-        (lambda lines: [*lines[:-2], "bound 1:1", "end"], "not refuted"),
+        (lambda lines: [*lines[:-2], "bound 1:0", "end"], "not refuted"),
         (lambda lines: [*lines[:-1], "branch 1 1", "end"], "end line is due"),
         (lambda lines: lines[:-1], "cut short"),
         (lambda lines: [*lines, "end"], "after the end"),

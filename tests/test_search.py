@@ -9,6 +9,9 @@ import numbermind_cp as nm
 from benchmarks.awkward import family, sections
 from benchmarks.families import planted
 from numbermind_cp.backends import auto, crew, search
+from numbermind_cp.backends.cubes import new_tree
+from numbermind_cp.budget import Budget
+from numbermind_cp.compiler.model import blocking_row, build_model, cells_of
 from numbermind_cp.kernels.base import compiled
 
 from .test_backends import assert_right
@@ -56,6 +59,14 @@ def test_independent_sections_multiply(seed):
     assert listed(puzzle) == truth
     assert len(nm.solve(puzzle).solutions) == len(truth[:2])
     assert len(set(nm.solve(puzzle, all=True, limit=5).solutions)) == len(truth[:5])
+
+
+@pytest.mark.skipif(not compiled(), reason="only compiled kernels choose the Newton fit")
+def test_a_row_with_much_room_does_not_mislead_the_fit():
+    puzzle, secret = planted("loose", 2000, 2, 20, seed=0)
+    model = build_model(puzzle, Budget())
+    tree = new_tree(model.with_rows([blocking_row(cells_of(secret, "01"))]), lambda: None)
+    assert tree.walk(10**9, 1) and tree.nodes < 5000
 
 
 class Unreliable(Executor):

@@ -18,7 +18,8 @@ class Chances:
 
     A cell is measured against the first of its lane: its column is its rows less that cell's, and
     `target` is what the rows need beyond the first cells. A row with room between `low` and `high`
-    gets a lane too, of that many positions, each of which may or may not fill it.
+    gets a lane too, which fills all of that room or none. Filling it a unit at a time would add
+    entropy, and pull the row towards the middle of its range.
 
     `weight` is the cells' w, and `drift` is how w changes along the direction last aimed at.
     """
@@ -286,7 +287,7 @@ def _gather_room(
 ) -> cython.void:
     other: cython.Py_ssize_t
     for other in range(node.width):
-        node.columns[node.height * node.width + other] = other == row
-    node.copies[lane] = _room(state, row)
+        node.columns[node.height * node.width + other] = (other == row) * _room(state, row)
+    node.copies[lane] = 1
     node.slot_of[node.height] = node.lanes + lane
     node.height += 1

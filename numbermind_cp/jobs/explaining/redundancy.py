@@ -45,6 +45,9 @@ def _adds_solution(subsets: Subsets, clue: int, count: int | None, budget: Budge
     others = subsets.without([clue])
     if count is not None:
         return len(subsets.secrets(others, count + 1, budget)) > count
+    # Where secrets abound, the first that fits the other clues nearly always breaks this one.
+    if subsets.broken(subsets.secrets(others, 1, budget)[0], [clue]):
+        return True
     stated = subsets.puzzle.clues[clue].matches
     return any(
         low <= high and subsets.secrets(others, 1, budget, [(clue, low, high)])
