@@ -149,7 +149,10 @@ def _weigh_rows(bound: Bound, state: Domains) -> cython.longlong:
         rounded: cython.int = cython.cast(cython.int, SCALE * bound.weights[row])
         bound.fixed_weights[row] = max(-MAX_FIXED, min(MAX_FIXED, rounded))
         weight: cython.longlong = bound.fixed_weights[row]
-        total += weight * (state.low[row] if weight > 0 else state.high[row])
+        if weight > 0:
+            total += weight * max(state.low[row], 0)
+        else:
+            total += weight * min(state.high[row], state.reach[row])
     return total
 
 
