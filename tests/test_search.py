@@ -64,7 +64,7 @@ def test_independent_sections_multiply(seed):
 @pytest.mark.skipif(not compiled(), reason="only compiled kernels choose the Newton fit")
 @pytest.mark.parametrize("seed", range(4))
 def test_a_row_with_much_room_does_not_mislead_the_fit(seed):
-    puzzle, secret = planted("loose", 600, 2, 20, seed)
+    puzzle, secret = planted("loose", 2000, 2, 20, seed)
     model = build_model(puzzle, Budget())
     tree = new_tree(model.with_rows([blocking_row(cells_of(secret, "01"))]), lambda: None)
     assert tree.walk(10**9, 1) and tree.nodes < 5000

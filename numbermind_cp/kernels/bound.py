@@ -147,6 +147,8 @@ def _weigh_rows(bound: Bound, state: Domains) -> cython.longlong:
     row: cython.Py_ssize_t
     for row in range(state.rows):
         rounded: cython.int = cython.cast(cython.int, SCALE * bound.weights[row])
+        if state.low[row] < state.high[row] and state.is_slack(row):
+            rounded = 0
         bound.fixed_weights[row] = max(-MAX_FIXED, min(MAX_FIXED, rounded))
         weight: cython.longlong = bound.fixed_weights[row]
         if weight > 0:

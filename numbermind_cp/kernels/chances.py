@@ -81,7 +81,9 @@ class Chances:
                 lane += 1
                 self.first_column[lane] = self.height
         for row in range(state.rows):
-            if _room(state, row) > 0:
+            if _room(state, row) > 0 and state.is_slack(row):
+                _leave_out(self, row)
+            elif _room(state, row) > 0:
                 _gather_room(self, state, row, lane)
                 lane += 1
                 self.first_column[lane] = self.height
@@ -291,3 +293,14 @@ def _gather_room(
     node.copies[lane] = 1
     node.slot_of[node.height] = node.lanes + lane
     node.height += 1
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _leave_out(node: Chances, row: cython.Py_ssize_t) -> cython.void:
+    """A row that can no longer be broken would only disturb the fit."""
+    column: cython.Py_ssize_t
+    node.target[row] = 0
+    for column in range(node.height):
+        node.columns[column * node.width + row] = 0

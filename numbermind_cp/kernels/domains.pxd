@@ -21,6 +21,7 @@ cdef class Domains(Kernel):
     cdef int* trail
     cdef readonly int mark
 
+    cdef int is_slack(self, int row) noexcept nogil
     cdef int ban(self, int cell) noexcept nogil
     cdef int take(self, int cell) noexcept nogil
     cdef int replay(self, int step) noexcept nogil

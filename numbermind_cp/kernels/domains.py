@@ -53,6 +53,13 @@ class Domains(Kernel):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
+    def is_slack(self, row: cython.int) -> cython.int:
+        """Whether the row holds whatever the open positions take."""
+        return self.low[row] <= 0 and self.reach[row] <= self.high[row]
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
     def ban(self, cell: cython.int) -> cython.int:
         """No further position of its group gets this live cell."""
         self.trail[self.mark] = ~cell
