@@ -188,3 +188,11 @@ def test_plot(cli, saved, tmp_path):
     assert (tmp_path / "odds.png").read_bytes().startswith(b"\x89PNG")
     code, out, err = cli("odds", saved(FEW), "--plot", tmp_path / "odds.gif")
     assert (code, out) == (2, "") and ".svg" in err
+
+
+@pytest.mark.parametrize("backend", ["auto", "cpsat"])
+def test_without_presolve_the_count_is_by_listing(backend, cli, saved, sample):
+    path = saved(nm.Puzzle(sample.clues[:4], sample.alphabet))
+    code, out, _ = cli("count", path, "--backend", backend, "--no-presolve", "--json")
+    fields = json.loads(out)
+    assert (code, fields["count"], fields["method"]) == (0, 48, f"listing with {backend}")

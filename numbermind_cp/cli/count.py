@@ -15,6 +15,7 @@ from .runner import run_each
 @click.command("count")
 @options.puzzle_file
 @options.backend
+@options.no_presolve
 @options.time_limit(60)
 @options.workers
 @options.scheduler

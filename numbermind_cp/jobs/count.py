@@ -40,6 +40,7 @@ def count(
     puzzle: Puzzle,
     *,
     backend: str = "auto",
+    presolve: bool = True,
     time_limit: float | None = 60,
     workers: int | None = None,
     seed: int = 0,
@@ -51,11 +52,11 @@ def count(
 ) -> CountResult:
     """Count by the method that suits the puzzle.
 
-    Any `backend` but "auto" lists the secrets one by one, without presolve, as a cross-check.
-    Ctrl-C raises Interrupted, which carries the lower bound so far.
+    Any `backend` but "auto", or `presolve=False`, lists the secrets one by one, without presolve,
+    as a cross-check. Ctrl-C raises Interrupted, which carries the lower bound so far.
     """
     budget = Budget(time_limit, progress)
-    auto = backend == "auto"
+    auto = backend == "auto" and presolve
     settings = Settings(backend, auto, workers, seed, sat_solver, encoding, branching, executor)
     counter: Census | _OneByOne = Census(settings, budget) if auto else _OneByOne(settings, budget)
 
