@@ -332,6 +332,27 @@ def test_tiny_puzzles(text):
     assert pairs(text.replace(" ", " ;").replace("\n", " correct\n") + " correct") == expected
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["V - 0 hits\nE - 1 hits", "Red X has 0 right\nBlue Y has 1 right", "Teal 0 H\nGold 1 S"],
+)
+def test_a_word_is_not_taken_for_a_guess_of_one_letter(text):
+    assert "--length" in refusal(text, alphabet="A-Z")
+    clues = pairs(text, alphabet="A-Z", length=1)
+    assert [(len(guess), count) for guess, count in clues] == [(1, 0), (1, 1)]
+
+
+def test_lone_letters_beside_real_guesses():
+    clues = [("CRANE", 2), ("SLATE", 1)]
+    assert pairs("A) Crane 2\nB) Slate 1", alphabet="A-Z") == clues
+    assert pairs("I guessed Crane: 2\nI guessed Slate: 1", alphabet="A-Z") == clues
+
+
+@pytest.mark.parametrize("text", ["(1) 0 4\n(2) 0 7\n(3) 1 6", "1: 5 (0)\n2: 0 (0)", "1) 0: 01"])
+def test_a_line_number_is_not_taken_for_a_short_guess(text):
+    assert "line 1" in refusal(text, alphabet="0-9")
+
+
 def test_names_reach_reports():
     assert read("Title\n" + laid_out("{n}. Student {n}: {g} {c}")).label(2) == (
         "clue 2 (line 3, Student 2)"

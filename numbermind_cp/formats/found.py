@@ -113,7 +113,7 @@ def _check_outliers(found: list[Found], names: list[str | None], links: list[set
     for clue in found:
         if sums_up(clue.before):
             raise may_be_summary(f"line {clue.line}")
-        if len(clue.guess) < 3 and clue.guess.isdecimal() and len(numbers_in(clue.before)) > 1:
+        if _is_lost_among_numbers(clue):
             raise InputError(f"line {clue.line} has too many numbers to tell which is the guess")
     if len(found) < 3:
         return
@@ -125,6 +125,14 @@ def _check_outliers(found: list[Found], names: list[str | None], links: list[set
         allowed = max(others) + 2 if any(others) else 0
         if sizes[at] > allowed and not found[at].before.rstrip().endswith(":"):
             raise may_be_title(found[at].line)
+
+
+def _is_lost_among_numbers(clue: Found) -> bool:
+    """A guess of one or two digits looks like a count, or like the number of its line."""
+    if len(clue.guess) > 2 or not clue.guess.isdecimal():
+        return False
+    rivals = numbers_in(clue.before) + (numbers_in(clue.after) if len(clue.guess) == 1 else [])
+    return len(rivals) > 1
 
 
 def _is_length(number: Number, clue: Found) -> bool:

@@ -12,6 +12,8 @@ from .tokens import FEW_SYMBOLS, Token, Tokenizer, family, is_capitalised
 from .vocabulary import HEADINGS, NAME
 
 _MAX_GROUP = 10
+# Two numbers around one of these are a label and a value, as in `1) 0` or `5 (0)`.
+_NOT_BETWEEN_TWO = frozenset(":=/()[]")
 
 
 def join_groups(lines: list[Line], tokenize: Tokenizer, rules: Draft) -> list[Line]:
@@ -73,7 +75,7 @@ def _longest_run(text: str, tokens: list[Token], alphabet: str | None) -> list[T
             blanks = list(takewhile(lambda piece: piece[0] in "._?", reversed(run)))
             run = [*reversed(blanks), token]
         run_gap, run_kind = gap, run_kind if kind == "blanks" and len(run) > 1 else kind
-        if len(run) > max(len(best), 1) and (len(run) > 2 or gap not in (":", "=", "/")):
+        if len(run) > max(len(best), 1) and (len(run) > 2 or gap not in _NOT_BETWEEN_TWO):
             best = run
     return best
 

@@ -113,7 +113,19 @@ class Shape:
         best = columns[ranked[0]]
         if ranked[1:] and scores[ranked[1]] > scores[ranked[0]] * _TOO_CLOSE:
             _refuse_rivals(best, columns[ranked[1]])
+        if self._rules.length is None:
+            self._check_lone_letters(best, columns.get((1, ranked[0][1]), {}))
         return ranked[0], best
+
+    def _check_lone_letters(self, best: Column, lone: Column) -> None:
+        """In `B has 0 right`, a name or a stock word outvotes a guess of one letter."""
+        letters = [text for _, text in lone.values()]
+        if lone is best or best.keys() - lone.keys() or set(letters) == {"I"}:
+            return
+        words = {text for _, text in best.values()}
+        is_stock = len(words) == 1 and all(word.isalpha() and word.islower() for word in words)
+        if is_stock or (all(map(is_capitalised, words)) and not is_running(letters)):
+            raise _two_guesses(min(best), best, lone)
 
 
 def _score(column: Column) -> float:
@@ -125,11 +137,14 @@ def _score(column: Column) -> float:
 def _refuse_rivals(best: Column, rival: Column) -> None:
     for line in best:
         if line in rival and best[line][0] > 0.35:
-            one, other = harmless(best[line][1], 30), harmless(rival[line][1], 30)
-            raise InputError(
-                f"line {line}: the guess may be '{one}' or '{other}'; "
-                "choose with --alphabet or --length"
-            )
+            raise _two_guesses(line, best, rival)
+
+
+def _two_guesses(line: int, best: Column, rival: Column) -> InputError:
+    one, other = harmless(best[line][1], 30), harmless(rival[line][1], 30)
+    return InputError(
+        f"line {line}: the guess may be '{one}' or '{other}'; choose with --alphabet or --length"
+    )
 
 
 def _count_leads(tokens: list[Token], length: int) -> bool:
