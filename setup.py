@@ -31,11 +31,13 @@ DIRECTIVES = {
 kernels = cythonize(
     [
         Extension(
-            f"numbermind_cp.kernels.{source.stem}",
+            ".".join(source.with_suffix("").parts),
             [source.as_posix()],
             extra_compile_args=["/O2"] if os.name == "nt" else GCC_FLAGS,
         )
-        for source in sorted(Path("numbermind_cp/kernels").glob("[!_]*.py"))
+        for source in sorted(Path("numbermind_cp").rglob("*.py"))
+        # A kernel is any module that imports Cython's shim.
+        if "\nimport cython\n" in source.read_text("utf-8")
     ],
     build_dir="build",
     # Cython misses cimports under `if cython.compiled`, and a stale class layout would crash.

@@ -10,7 +10,7 @@ import click
 from numbermind_cp.cli.cactus import cactus
 from numbermind_cp.cli.figures import require_plot, save_figure
 from numbermind_cp.cli.output import duration
-from numbermind_cp.settings import BACKENDS
+from numbermind_cp.runtime.settings import BACKENDS
 
 from .contest import Timing, contest
 from .families import FAMILIES, Size, planted

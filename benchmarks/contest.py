@@ -6,9 +6,9 @@ from statistics import median
 from typing import NamedTuple
 
 import numbermind_cp as nm
-from numbermind_cp.backends.errand import Errand, Outlet
-from numbermind_cp.budget import Budget
-from numbermind_cp.errors import OutOfTime
+from numbermind_cp.runtime.budget import Budget
+from numbermind_cp.runtime.errors import OutOfTime
+from numbermind_cp.runtime.worker import Outlet, Worker
 
 from .families import planted
 from .peers import PEERS, VERDICTS
@@ -31,7 +31,7 @@ class Timing(NamedTuple):
 def contest(solver: str, puzzle: nm.Puzzle, limit: float, **options: object) -> Timing:
     """`solver` is a peer or a back end. Passing the memory limit counts as a time-out."""
     verdict, seconds, megabytes = None, [], 0.0
-    with Errand(f"{__name__}:_compete", solver, puzzle, options, isolated=True) as child:
+    with Worker(f"{__name__}:_compete", solver, puzzle, options, isolated=True) as child:
         pid = child.receive(Budget())
         budget = Budget(limit)
         try:

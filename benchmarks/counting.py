@@ -12,8 +12,8 @@ from string import ascii_uppercase
 from unittest.mock import patch
 
 import numbermind_cp as nm
-from numbermind_cp.counting.race import Race
-from numbermind_cp.kernels.scoring import matches
+from numbermind_cp.counting.portfolio import Portfolio
+from numbermind_cp.puzzle.matches import matches
 
 from .families import planted
 from .targets import MODELS, cases, command, report, run_parts, timed
@@ -158,7 +158,7 @@ def error() -> None:
         for seed in range(ERROR_SEEDS):
             puzzle, _ = planted(*size, seed)
             exact = nm.odds(puzzle)
-            with patch.object(Race, "start"), patch.object(Race, "finish"):
+            with patch.object(Portfolio, "start"), patch.object(Portfolio, "finish"):
                 rough = nm.odds(puzzle)
             if exact.exact and not rough.exact:
                 pairs = zip(rough.odds, exact.odds, strict=True)

@@ -5,7 +5,7 @@ from statistics import geometric_mean
 
 import numbermind_cp as nm
 from numbermind_cp.cli.output import duration
-from numbermind_cp.settings import AT_MOST_SOLVERS, CLAUSE_ENCODINGS, SAT_SOLVERS, Settings
+from numbermind_cp.runtime.settings import AT_MOST_SOLVERS, CLAUSE_ENCODINGS, SAT_SOLVERS, Settings
 
 from .families import planted
 

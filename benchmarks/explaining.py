@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from statistics import median
 
 import numbermind_cp as nm
-from numbermind_cp.budget import Budget
-from numbermind_cp.jobs.explain import EASY_SECONDS
-from numbermind_cp.jobs.explaining.conflict import Conflict
-from numbermind_cp.jobs.subsets import Subsets
-from numbermind_cp.settings import Settings
+from numbermind_cp.explaining.conflict import Conflict
+from numbermind_cp.explaining.explain import EASY_SECONDS
+from numbermind_cp.runtime.budget import Budget
+from numbermind_cp.runtime.settings import Settings
+from numbermind_cp.solving.subsets import Subsets
 
 from .families import planted
 from .peers import textbook_model

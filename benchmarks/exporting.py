@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numbermind_cp as nm
-from numbermind_cp.compiler.exporters import FORMATS
+from numbermind_cp.encode.exporters import FORMATS
 
 from .families import planted
 from .targets import MODELS, cases, command, report, timed

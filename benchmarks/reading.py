@@ -13,7 +13,7 @@ from time import perf_counter
 from timeit import repeat
 
 import numbermind_cp as nm
-from numbermind_cp import limits
+from numbermind_cp.puzzle import limits
 
 from .families import planted
 from .targets import MODELS, report

@@ -5,7 +5,7 @@ import pytest
 
 import numbermind_cp as nm
 from numbermind_cp.cli.main import run
-from numbermind_cp.compiler import fitting
+from numbermind_cp.search import fits as fitting
 
 MODELS = Path(__file__).parent.parent / "models"
 

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from numbermind_cp import InputError, Puzzle
-from numbermind_cp.alphabet import describe_alphabet, likely_alphabet, parse_alphabet
+from numbermind_cp.puzzle.alphabet import describe_alphabet, likely_alphabet, parse_alphabet
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 import numbermind_cp as nm
-from numbermind_cp.settings import AT_MOST_SOLVERS, CLAUSE_ENCODINGS, SAT_SOLVERS
+from numbermind_cp.runtime.settings import AT_MOST_SOLVERS, CLAUSE_ENCODINGS, SAT_SOLVERS
 
 from .truth import brute_force, random_puzzle
 

@@ -9,10 +9,10 @@ import pytest
 
 import numbermind_cp as nm
 from benchmarks.families import planted
-from numbermind_cp.budget import Budget
-from numbermind_cp.errors import OutOfTime
 from numbermind_cp.proof import certificate, checker, prover
 from numbermind_cp.proof.statement import statement_of
+from numbermind_cp.runtime.budget import Budget
+from numbermind_cp.runtime.errors import OutOfTime
 
 from .conftest import MODELS
 from .truth import brute_force, random_puzzle, score

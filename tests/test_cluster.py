@@ -8,7 +8,8 @@ import pytest
 
 import numbermind_cp as nm
 from benchmarks.families import planted
-from numbermind_cp.backends import crew, search
+from numbermind_cp.backends import search
+from numbermind_cp.search import parallel_search as crew
 
 distributed = pytest.importorskip("distributed")
 

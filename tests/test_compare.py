@@ -7,7 +7,7 @@ import pytest
 
 import numbermind_cp as nm
 from benchmarks.families import planted
-from numbermind_cp.jobs import compare as job
+from numbermind_cp.comparing import compare as job
 
 from .conftest import MODELS
 
@@ -48,8 +48,8 @@ def test_a_time_out_and_a_refusal_are_rows():
 
 
 def test_a_crash_is_a_row(sample, monkeypatch):
-    errand = job.Errand
-    monkeypatch.setattr(job, "Errand", lambda *_, isolated: errand("sys:exit", isolated=isolated))
+    worker = job.Worker
+    monkeypatch.setattr(job, "Worker", lambda *_, isolated: worker("sys:exit", isolated=isolated))
     result = nm.compare(sample, backends=["search", "native"])
     assert [run.status for run in result.runs] == ["crashed", "crashed"]
 

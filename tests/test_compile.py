@@ -9,13 +9,14 @@ from pysat.solvers import Solver
 
 import numbermind_cp as nm
 from benchmarks.families import planted
-from numbermind_cp.budget import Budget
-from numbermind_cp.compiler.cnf import CnfEncoder
-from numbermind_cp.compiler.cnf_size import estimate_clauses
-from numbermind_cp.compiler.exporters import dimacs
-from numbermind_cp.compiler.model import Row, build_model
-from numbermind_cp.compiler.presolve import presolve
-from numbermind_cp.settings import CLAUSE_ENCODINGS
+from numbermind_cp.encode.cnf import CnfEncoder
+from numbermind_cp.encode.cnf_size import estimate_clauses
+from numbermind_cp.encode.exporters import dimacs
+from numbermind_cp.model.lowering import build_model
+from numbermind_cp.model.model import Row
+from numbermind_cp.model.presolve import presolve
+from numbermind_cp.runtime.budget import Budget
+from numbermind_cp.runtime.settings import CLAUSE_ENCODINGS
 
 from .conftest import MODELS
 from .readers import READERS

@@ -11,7 +11,7 @@ import pytest
 
 import numbermind_cp as nm
 from benchmarks.families import planted
-from numbermind_cp.counting.race import Race
+from numbermind_cp.counting.portfolio import Portfolio
 
 from .truth import brute_force, random_puzzle
 
@@ -153,8 +153,8 @@ def test_an_assumed_alphabet_that_matters_is_refused(command, cli, saved):
 
 
 def test_proved_positions_can_make_the_count_exact(monkeypatch, euler):
-    monkeypatch.setattr(Race, "start", lambda race: None)
-    monkeypatch.setattr(Race, "finish", lambda race, horizon: None)
+    monkeypatch.setattr(Portfolio, "start", lambda race: None)
+    monkeypatch.setattr(Portfolio, "finish", lambda race, horizon: None)
     result = nm.odds(euler)
     assert (result.count, result.exact, result.forced) == (1, True, "4640261571849533")
 

@@ -11,20 +11,21 @@ import pytest
 
 import numbermind_cp as nm
 from benchmarks.families import planted
-from numbermind_cp.budget import Budget
-from numbermind_cp.compiler.model import build_model, cells_of
-from numbermind_cp.compiler.presolve import presolve
 from numbermind_cp.counting import tables
-from numbermind_cp.counting.census import Census
-from numbermind_cp.counting.certain import Certainty
-from numbermind_cp.counting.floor import lower_bounds
+from numbermind_cp.counting.backbone import Backbone
+from numbermind_cp.counting.counter import Census
 from numbermind_cp.counting.listing import Listing
+from numbermind_cp.counting.lower_bound import lower_bounds
 from numbermind_cp.counting.multinomials import Multinomials
-from numbermind_cp.counting.race import Race
+from numbermind_cp.counting.portfolio import Portfolio
 from numbermind_cp.counting.rooks import Rooks
 from numbermind_cp.counting.system import system_of
 from numbermind_cp.counting.tables import Tables
-from numbermind_cp.settings import Settings
+from numbermind_cp.model.grid import Grid
+from numbermind_cp.model.lowering import build_model
+from numbermind_cp.model.presolve import presolve
+from numbermind_cp.runtime.budget import Budget
+from numbermind_cp.runtime.settings import Settings
 
 from .truth import brute_force, random_puzzle, score
 
@@ -42,7 +43,7 @@ METHODS = {
 
 
 def census(puzzle, goal, guess=""):
-    counted = Census(SEARCH, BUDGET, goal, cells_of(guess, puzzle.alphabet))
+    counted = Census(SEARCH, BUDGET, goal, Grid(puzzle).cells_of(puzzle.encode(guess)))
     counted.start(build_model(puzzle, BUDGET), puzzle.distinct)
     return counted
 
@@ -70,7 +71,7 @@ def test_each_method_matches_brute_force(method, monkeypatch):
     def start(race):
         race._settle(METHODS[method](race.system, race._goal), method)
 
-    monkeypatch.setattr(Race, "start", start)
+    monkeypatch.setattr(Portfolio, "start", start)
     for seed in range(200):
         puzzle = random_puzzle(seed, 600)
         guess = "".join(random.Random(seed).choices(puzzle.alphabet, k=puzzle.length))
@@ -82,9 +83,9 @@ def test_rooks_match_brute_force(monkeypatch):
     def rooks(self, reduction, system):
         return Rooks(reduction, system, BUDGET, self._goal, self._guess)
 
-    monkeypatch.setattr("numbermind_cp.counting.census.FEW_SYMBOLS", 0)
+    monkeypatch.setattr("numbermind_cp.counting.counter.FEW_SYMBOLS", 0)
     monkeypatch.setattr(Census, "_smaller_tables", rooks)
-    monkeypatch.setattr(Race, "start", lambda race: race._grow(60))
+    monkeypatch.setattr(Portfolio, "start", lambda race: race._grow(60))
     for seed in range(60):
         length = 2 + seed % 3
         puzzle = without_repeats(length, length + seed // 3 % 3, seed % 5, seed)
@@ -155,16 +156,18 @@ def test_certain_positions_by_solving_match_brute_force():
         puzzle = random_puzzle(seed, 600)
         reduction = presolve(build_model(puzzle, BUDGET), BUDGET)
         if puzzle.candidates is None and reduction and reduction.model.groups:
-            certainty = Certainty(reduction, sorted(sum(reduction.members(), [])))
+            certainty = Backbone(reduction, sorted(sum(reduction.members(), [])))
             certainty.decide(SEARCH, BUDGET)
-            secrets = [set(cells_of(secret, puzzle.alphabet)) for secret in brute_force(puzzle)]
+            secrets = [
+                set(Grid(puzzle).cells_of(puzzle.encode(secret))) for secret in brute_force(puzzle)
+            ]
             assert (certainty.solvable, certainty.undecided) == (bool(secrets), [])
             assert not secrets or set(certainty.proved) == set.intersection(*secrets)
 
 
 def test_odds_without_counting_claim_only_what_is_true(monkeypatch):
-    monkeypatch.setattr(Race, "start", lambda race: None)
-    monkeypatch.setattr(Race, "finish", lambda race, horizon: None)
+    monkeypatch.setattr(Portfolio, "start", lambda race: None)
+    monkeypatch.setattr(Portfolio, "finish", lambda race, horizon: None)
     for seed in range(250):
         puzzle = random_puzzle(seed, 600)
         secrets, result = brute_force(puzzle), nm.odds(puzzle)
@@ -180,8 +183,8 @@ def test_odds_without_counting_claim_only_what_is_true(monkeypatch):
 def test_estimates_are_near_the_truth(size, monkeypatch):
     puzzle, _ = planted(*size, 0)
     exact = nm.odds(puzzle)
-    monkeypatch.setattr(Race, "start", lambda race: None)
-    monkeypatch.setattr(Race, "finish", lambda race, horizon: None)
+    monkeypatch.setattr(Portfolio, "start", lambda race: None)
+    monkeypatch.setattr(Portfolio, "finish", lambda race, horizon: None)
     rough = nm.odds(puzzle)
     assert exact.exact and not rough.exact and not rough.undecided
     assert rough.forced == exact.forced

@@ -7,10 +7,10 @@ import pytest
 
 import numbermind_cp as nm
 from benchmarks.families import planted
-from numbermind_cp.budget import Budget
-from numbermind_cp.errors import OutOfTime
-from numbermind_cp.jobs.explaining import new_counts, redundancy, repairs
-from numbermind_cp.jobs.subsets import Subsets
+from numbermind_cp.explaining import new_counts, redundancy, repairs
+from numbermind_cp.runtime.budget import Budget
+from numbermind_cp.runtime.errors import OutOfTime
+from numbermind_cp.solving.subsets import Subsets
 
 from .truth import allowed_secrets, brute_force, random_puzzle, score
 
@@ -198,8 +198,8 @@ def test_a_mistyped_count_of_euler_185_is_among_the_repairs(euler):
 
 @pytest.mark.parametrize("wrong", [3, 12])
 def test_wrong_scores_of_a_class_are_named_without_an_alphabet(monkeypatch, wrong):
-    monkeypatch.setattr("numbermind_cp.jobs.explain.CONFLICT_SECONDS", 0.1)
-    monkeypatch.setattr("numbermind_cp.jobs.explain.CONFLICT_FACTOR", 0)
+    monkeypatch.setattr("numbermind_cp.explaining.explain.CONFLICT_SECONDS", 0.1)
+    monkeypatch.setattr("numbermind_cp.explaining.explain.CONFLICT_FACTOR", 0)
     exam, key = planted("exam", 100, 5, 200, 1)
     counts = {n: exam.clues[n - 1].matches + (-1) ** n * 2 for n in range(5, 200, 15)[:wrong]}
     sheets = nm.Puzzle(with_counts(exam, counts).clues)

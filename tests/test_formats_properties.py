@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 import numbermind_cp as nm
-from numbermind_cp.limits import MAX_CLUES, MAX_FILE_BYTES, MAX_LENGTH
+from numbermind_cp.puzzle.limits import MAX_CLUES, MAX_FILE_BYTES, MAX_LENGTH
 
 from .conftest import MODELS
 from .sample_puzzle import pairs, read_all, refusal

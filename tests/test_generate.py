@@ -5,8 +5,8 @@ from itertools import permutations, product
 import pytest
 
 import numbermind_cp as nm
-from numbermind_cp.jobs.generating.dealer import Dealer, guesses_by_count, usual_range
-from numbermind_cp.jobs.subsets import Subsets
+from numbermind_cp.generating.guess_sampler import GuessSampler, guesses_by_count, usual_range
+from numbermind_cp.solving.subsets import Subsets
 
 from .truth import allowed_secrets, score
 
@@ -78,8 +78,8 @@ def test_guesses_are_uniform_within_the_range(distinct):
     ways = guesses_by_count(3, 4, distinct)
     assert ways == [sum(score(guess, "ABC") == count for guess in every) for count in range(4)]
     allowed = [guess for guess in every if score(guess, "ABC") in (1, 2)]
-    dealer = Dealer("ABC", "ABCD", distinct, dict(enumerate(ways[:3])), random.Random(0))
-    dealt = Counter(dealer.deal(zero_allowed=False) for _ in range(400 * len(allowed)))
+    sampler = GuessSampler("ABC", "ABCD", distinct, dict(enumerate(ways[:3])), random.Random(0))
+    dealt = Counter(sampler.deal(zero_allowed=False) for _ in range(400 * len(allowed)))
     assert set(dealt) == {nm.Clue(guess, score(guess, "ABC")) for guess in allowed}
     assert 320 < min(dealt.values()) <= max(dealt.values()) < 480
 

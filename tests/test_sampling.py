@@ -6,10 +6,10 @@ import pytest
 
 import numbermind_cp as nm
 from benchmarks.families import planted
-from numbermind_cp.budget import Budget
-from numbermind_cp.compiler.model import build_model
-from numbermind_cp.compiler.presolve import presolve
 from numbermind_cp.counting.sampling import draw_secrets
+from numbermind_cp.model.lowering import build_model
+from numbermind_cp.model.presolve import presolve
+from numbermind_cp.runtime.budget import Budget
 
 from .truth import brute_force, random_puzzle
 

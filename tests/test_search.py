@@ -8,11 +8,14 @@ import pytest
 import numbermind_cp as nm
 from benchmarks.awkward import family, sections
 from benchmarks.families import planted
-from numbermind_cp.backends import auto, crew, search
-from numbermind_cp.backends.cubes import new_tree
-from numbermind_cp.budget import Budget
-from numbermind_cp.compiler.model import blocking_row, build_model, cells_of
-from numbermind_cp.kernels.base import compiled
+from numbermind_cp.backends import auto, search
+from numbermind_cp.model.grid import Grid
+from numbermind_cp.model.lowering import build_model
+from numbermind_cp.model.model import blocking_row
+from numbermind_cp.runtime.budget import Budget
+from numbermind_cp.runtime.kernel import compiled
+from numbermind_cp.search import parallel_search as crew
+from numbermind_cp.search.cubes import new_tree
 
 from .test_backends import assert_right
 from .truth import random_puzzle
@@ -66,7 +69,9 @@ def test_independent_sections_multiply(seed):
 def test_a_row_with_much_room_does_not_mislead_the_fit(seed):
     puzzle, secret = planted("loose", 2000, 2, 20, seed)
     model = build_model(puzzle, Budget())
-    tree = new_tree(model.with_rows([blocking_row(cells_of(secret, "01"))]), lambda: None)
+    tree = new_tree(
+        model.with_rows([blocking_row(Grid(puzzle).cells_of(puzzle.encode(secret)))]), lambda: None
+    )
     assert tree.walk(10**9, 1) and tree.nodes < 5000
 
 

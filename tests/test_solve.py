@@ -8,7 +8,7 @@ import numbermind_cp as nm
 from benchmarks.families import planted
 from numbermind_cp.backends import native, search
 from numbermind_cp.backends.protocol import Answer
-from numbermind_cp.settings import BACKENDS
+from numbermind_cp.runtime.settings import BACKENDS
 
 EULER = "4640261571849533"
 PUBLISHED = {

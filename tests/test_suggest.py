@@ -9,7 +9,7 @@ import pytest
 
 import numbermind_cp as nm
 from benchmarks.families import planted
-from numbermind_cp.counting import advisor
+from numbermind_cp.suggesting import advisor
 
 from .truth import allowed_secrets, brute_force, random_puzzle, score
 

@@ -13,7 +13,7 @@ SELECTED = [
     "tests/test_backends.py::test_random_puzzles[search-False]",
     "tests/test_backends.py::test_random_puzzles[sat-True]",
     "tests/test_search.py::test_each_fit_against_brute_force",
-    "tests/test_halves.py::test_against_brute_force",
+    "tests/test_meet_in_middle.py::test_against_brute_force",
     "tests/test_solve.py::test_euler_is_unique[auto]",
 ]
 

@@ -1,29 +1,90 @@
 """Brute force, and small random puzzles to hold against it."""
 
 import random
+from fractions import Fraction
 from itertools import product
 
 import numbermind_cp as nm
+from numbermind_cp.puzzle.clues import Pairs
+from numbermind_cp.puzzle.scores import OutOf, Percent, Range
 
 
 def score(guess, secret):
     return sum(one == other for one, other in zip(guess, secret, strict=True))
 
 
+def present(guess, secret):
+    """Crosses symbols off one by one, as a player would."""
+    left, found = list(secret), 0
+    for symbol in guess:
+        if symbol in left:
+            left.remove(symbol)
+            found += 1
+    return found
+
+
+def true_score(puzzle, guess, secret):
+    """What the guess scores under the puzzle's feedback and points: a number, or two counts."""
+    pairs = guess if isinstance(guess, Pairs) else list(enumerate(guess))
+    answered = [(at, symbol) for at, symbol in pairs if symbol in puzzle.symbols]
+    right = [at for at, symbol in answered if secret[at] == symbol]
+    if puzzle.feedback == "exact":
+        points = sum(puzzle.points[at] if puzzle.points else 1 for at in right)
+        return points - puzzle.penalty * (len(answered) - len(right))
+    exact, anywhere = len(right), present(guess, secret)
+    return {
+        "distance": puzzle.length - exact,
+        "present": anywhere,
+        "mastermind": (exact, anywhere - exact),
+        "exact-present": (exact, anywhere),
+    }[puzzle.feedback]
+
+
+def clue_holds(puzzle, clue, secret):
+    actual, stated = true_score(puzzle, clue.guess, secret), clue.matches
+    if isinstance(stated, Range):
+        low, high = stated
+        return (low is None or low <= actual) and (high is None or actual <= high)
+    if isinstance(stated, Percent):
+        share = Fraction(100 * actual, sum(puzzle.points or [puzzle.length]))
+        return 2 * abs(share - stated.shown) * 10**stated.places <= 1
+    return actual == (stated.score if isinstance(stated, OutOf) else stated)
+
+
+def keeps_rules(puzzle, secret):
+    covered = [symbol for at, symbol in enumerate(secret) if at not in puzzle.distinct_except]
+    partner = dict(zip(puzzle.positions, secret, strict=True)) if puzzle.pairing else {}
+    sums = [
+        (low, sum(value for (at, symbol), value in terms.items() if secret[at] == symbol), high)
+        for terms, low, high in puzzle.constraints
+    ]
+    return (
+        (not puzzle.distinct or len(set(covered)) == len(covered))
+        and all(secret[at] in options for at, options in puzzle.options.items())
+        and all(one != other and partner[other] == one for one, other in partner.items())
+        and all((low is None or low <= n) and (high is None or n <= high) for low, n, high in sums)
+        and all(
+            low <= secret.count(symbol) <= high
+            for named, low, high in puzzle.uses
+            for symbol in ([named] if named else puzzle.alphabet)
+        )
+    )
+
+
 def allowed_secrets(puzzle):
     """Every secret that the rules allow, whatever the clues say."""
     words = puzzle.candidates
     if words is None:
-        words = map("".join, product(puzzle.alphabet, repeat=puzzle.length))
-    return [word for word in words if not puzzle.distinct or len(set(word)) == len(word)]
+        words = product(puzzle.alphabet, repeat=puzzle.length)
+        words = map("".join, words) if isinstance(puzzle.alphabet, str) else words
+    return [word for word in words if keeps_rules(puzzle, word)]
 
 
 def brute_force(puzzle):
-    return sorted(
-        secret
-        for secret in allowed_secrets(puzzle)
-        if all(score(clue.guess, secret) == clue.matches for clue in puzzle.clues)
-    )
+    secrets = allowed_secrets(puzzle)
+    for clue in puzzle.clues:
+        secrets = [secret for secret in secrets if clue_holds(puzzle, clue, secret)]
+    return sorted(secrets)
 
 
 def random_puzzle(seed, space=1500):

@@ -5,13 +5,13 @@ from contextlib import closing
 from importlib import import_module
 from itertools import islice
 
-from ..budget import Budget
-from ..compiler.model import Assignment, Model
-from ..compiler.presolve import presolve
-from ..compiler.reduction import Reduction
-from ..errors import InternalError
-from ..kernels.links import linked_groups
-from ..settings import Settings
+from ..model.components import linked_groups
+from ..model.model import Assignment, Model
+from ..model.presolve import presolve
+from ..model.reduction import Reduction
+from ..runtime.budget import Budget
+from ..runtime.errors import InternalError
+from ..runtime.settings import Settings
 from .protocol import Answers, Backend
 
 

@@ -9,14 +9,14 @@ from contextlib import ExitStack, closing
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ..budget import Budget
-from ..compiler.model import Assignment, Model
-from ..settings import Settings
+from ..model.model import Assignment, Model
+from ..runtime.budget import Budget
+from ..runtime.settings import Settings
 from . import search
 from .protocol import Answer, Answers
 
 if TYPE_CHECKING:
-    from .errand import Errand
+    from ..runtime.worker import Worker
 
 # The search is judged at this age in seconds, and each time that its age has doubled.
 FIRST_REVIEW = 0.05
@@ -73,7 +73,7 @@ class _Rival:
         self._share_then = 1.0
         self._turn_ends = 0.0
         self._owed_a_turn = True
-        self._errand: Errand | None = None
+        self._worker: Worker | None = None
         self._running = ExitStack()
         self.threads = 0
 
@@ -88,19 +88,19 @@ class _Rival:
         trouble = needs > max(TROUBLE_SECONDS, TROUBLE_FACTOR * age)
         its_turn = self._owed_a_turn and age >= SURE_TURN
         self._owed_a_turn &= not its_turn
-        if self._errand is None and (trouble or its_turn):
+        if self._worker is None and (trouble or its_turn):
             self._start(age, trouble)
         elif not trouble and age > self._turn_ends:
             self.close()
 
     def answers(self) -> list[Answer]:
         answers: list[Answer] = []
-        while self._errand and len(answers) < PLENTY and (answer := self._errand.poll()):
+        while self._worker and len(answers) < PLENTY and (answer := self._worker.poll()):
             answers.append(answer)
         return answers
 
     def close(self) -> None:
-        self._errand, self.threads = None, 0
+        self._worker, self.threads = None, 0
         self._running.close()
 
     def _start(self, age: float, trouble: bool) -> None:
@@ -111,5 +111,5 @@ class _Rival:
         self._turn_ends = TURN_FACTOR * age
         # A child process imports OR-Tools without holding the search up, and can be killed.
         settings = replace(self._settings, workers=self.threads)
-        errand = cpsat.errand(self._model, settings, self._wanted, not cpsat.loaded())
-        self._errand = self._running.enter_context(errand)
+        worker = cpsat.worker(self._model, settings, self._wanted, not cpsat.loaded())
+        self._worker = self._running.enter_context(worker)

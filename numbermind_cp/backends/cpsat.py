@@ -2,10 +2,10 @@
 
 import sys
 
-from ..budget import Budget
-from ..compiler.model import Model
-from ..settings import Settings
-from .errand import Errand
+from ..model.model import Model
+from ..runtime.budget import Budget
+from ..runtime.settings import Settings
+from ..runtime.worker import Worker
 from .protocol import Answers
 
 # Past this many entries, CP-SAT can take over a quarter of a second to notice a stop.
@@ -19,18 +19,18 @@ def answers(model: Model, settings: Settings, budget: Budget, wanted: int | None
     isolated = not loaded() and budget.remaining() < IMPORT_SECONDS
     if not isolated:
         from . import cpsat_solver  # noqa: F401
-    with errand(model, settings, wanted, isolated) as solver:
+    with worker(model, settings, wanted, isolated) as solver:
         while True:
             yield solver.receive(budget)
 
 
-def errand(model: Model, settings: Settings, wanted: int | None, isolated: bool) -> Errand:
+def worker(model: Model, settings: Settings, wanted: int | None, isolated: bool) -> Worker:
     size = model.cells + len(model.row_cells) + len(model.words or ()) * model.groups
     task = f"{__package__}.cpsat_solver:solve"
     # Under auto, CP-SAT is there for the structure that the search misses, so it keeps every tool.
     lean = settings.backend == "cpsat" and settings.presolve and max(model.copies, default=1) == 1
     arguments = model, settings.threads(), settings.seed, lean, wanted
-    return Errand(task, *arguments, isolated=isolated or size > DEAF_FROM)
+    return Worker(task, *arguments, isolated=isolated or size > DEAF_FROM)
 
 
 def loaded() -> bool:

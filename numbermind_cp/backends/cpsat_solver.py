@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from ortools.sat.python import cp_model
 
-from ..compiler.cp_model import add_blocking_clause, to_cp_model
-from ..compiler.model import Assignment, Model
-from ..errors import InternalError
-from .errand import Outlet
+from ..encode.cp_model import add_blocking_clause, to_cp_model
+from ..model.model import Assignment, Model
+from ..runtime.errors import InternalError
+from ..runtime.worker import Outlet
 from .protocol import Answer
 
 # A solution and a blocking clause settle uniqueness; any more come faster by enumeration.

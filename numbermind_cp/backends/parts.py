@@ -10,9 +10,9 @@ from contextlib import closing
 from itertools import accumulate, chain, product
 from typing import NamedTuple
 
-from ..budget import Budget
-from ..compiler.model import Assignment, Model
-from ..settings import Settings
+from ..model.model import Assignment, Model
+from ..runtime.budget import Budget
+from ..runtime.settings import Settings
 from .protocol import Answer, Answers, Backend
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Generator
 from typing import NamedTuple, Protocol
 
-from ..budget import Budget
-from ..compiler.model import Assignment, Model
-from ..settings import Settings
+from ..model.model import Assignment, Model
+from ..runtime.budget import Budget
+from ..runtime.settings import Settings
 
 
 class Answer(NamedTuple):

@@ -4,12 +4,12 @@ from itertools import count
 
 from pysat.solvers import Solver
 
-from ..budget import Budget
-from ..compiler.cnf import AtMost, CnfEncoder
-from ..compiler.cnf_size import require_fit
-from ..compiler.model import Model
-from ..settings import Settings
-from .errand import Errand, Outlet
+from ..encode.cnf import AtMost, CnfEncoder
+from ..encode.cnf_size import require_fit
+from ..model.model import Model
+from ..runtime.budget import Budget
+from ..runtime.settings import Settings
+from ..runtime.worker import Outlet, Worker
 from .protocol import Answer, Answers
 
 # Past this many clauses, encoding a row or simplifying can take too long to wait for.
@@ -23,7 +23,7 @@ def answers(model: Model, settings: Settings, budget: Budget, wanted: int | None
     name, encoding = settings.sat_pair()
     isolated = require_fit(model, encoding) > DEAF_FROM or name.startswith(DEAF_SOLVERS)
     budget.report("sat")
-    with Errand(f"{__name__}:solve", model, name, encoding, wanted, isolated=isolated) as solver:
+    with Worker(f"{__name__}:solve", model, name, encoding, wanted, isolated=isolated) as solver:
         while True:
             yield solver.receive(budget)
 

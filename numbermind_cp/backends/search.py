@@ -3,17 +3,17 @@
 from contextlib import closing
 from typing import TYPE_CHECKING
 
-from ..budget import Budget
-from ..compiler.fitting import suits_newton
-from ..compiler.model import Assignment, Model
-from ..kernels.base import WORK_PER_MS, compiled
-from ..kernels.words import fitting_words
-from ..settings import Settings
-from .cubes import new_tree
+from ..model.model import Assignment, Model
+from ..model.words import fitting_words
+from ..runtime.budget import Budget
+from ..runtime.kernel import WORK_PER_MS, compiled
+from ..runtime.settings import Settings
+from ..search.cubes import new_tree
+from ..search.fits import suits_newton
 from .protocol import Answer, Answers
 
 if TYPE_CHECKING:
-    from .crew import Crew
+    from ..search.parallel_search import ParallelSearch
 
 # Most puzzles are over before threads would pay for their start.
 ALONE_MS = 2
@@ -26,7 +26,7 @@ MAX_ENTRIES_IN_LANES = 20_000_000
 
 
 class Search:
-    """The search as a series of short steps: on this thread first, and then on a Crew."""
+    """The search as a series of short steps: on this thread first, and then on a ParallelSearch."""
 
     def __init__(
         self, model: Model, settings: Settings, budget: Budget, wanted: int | None
@@ -36,17 +36,17 @@ class Search:
         self._budget = budget.within(budget.remaining())
         self._batch = BATCH if wanted is None else min(BATCH, max(1, wanted - 1))
         self._tree = new_tree(model, self._budget.check)
-        self._crew: Crew | None = None
+        self._parallel: ParallelSearch | None = None
         self._work = ALONE_MS * WORK_PER_MS
         self._lanes = 0
         self.idle_lanes = 0
 
     @property
     def finished(self) -> bool:
-        return (self._crew or self._tree).finished
+        return (self._parallel or self._tree).finished
 
     def share_left(self) -> float:
-        return (self._crew or self._tree).share_left()
+        return (self._parallel or self._tree).share_left()
 
     def step(self) -> list[Assignment]:
         self._budget.check()
@@ -54,16 +54,16 @@ class Search:
             self._spread()
         if self._lanes:
             self._budget.report("search", 1 - self.share_left())
-        if self._crew is None:
+        if self._parallel is None:
             return self._tree.walk(self._work, self._batch)
         if self._settings.executor is None:
-            self._crew.lanes = max(1, self._lanes - self.idle_lanes)
-        return self._crew.step(self._batch)
+            self._parallel.lanes = max(1, self._lanes - self.idle_lanes)
+        return self._parallel.step(self._batch)
 
     def close(self) -> None:
         self._budget.cancel()
-        if self._crew is not None:
-            self._crew.close()
+        if self._parallel is not None:
+            self._parallel.close()
 
     def _spread(self) -> None:
         model, settings = self._model, self._settings
@@ -77,9 +77,11 @@ class Search:
         self._lanes = max(1, min(lanes, MAX_ENTRIES_IN_LANES // size))
         self._work = SLICE_MS * WORK_PER_MS
         if self._lanes > 1 or settings.executor is not None:
-            from .crew import Crew
+            from ..search.parallel_search import ParallelSearch
 
-            self._crew = Crew(model, self._tree, self._lanes, settings.executor, self._budget.check)
+            self._parallel = ParallelSearch(
+                model, self._tree, self._lanes, settings.executor, self._budget.check
+            )
 
 
 def answers(model: Model, settings: Settings, budget: Budget, wanted: int | None) -> Answers:

@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
-from ..jobs.check import CheckResult, check
 from ..puzzle import Puzzle
+from ..solving.check import CheckResult, check
 from . import exits, options
 from .output import describe_puzzle, say, to_json
 from .runner import run_each

@@ -7,10 +7,10 @@ from typing import Any, cast
 
 import click
 
-from ..errors import InputError, Interrupted
-from ..jobs.compare import DEFAULT_BACKENDS, VERDICTS, CompareResult, Run, compare
+from ..comparing.compare import DEFAULT_BACKENDS, VERDICTS, CompareResult, Run, compare
 from ..puzzle import Puzzle
-from ..settings import BACKENDS, ENCODINGS, SAT_SOLVERS
+from ..runtime.errors import InputError, Interrupted
+from ..runtime.settings import BACKENDS, ENCODINGS, SAT_SOLVERS
 from . import exits, options
 from .cactus import cactus
 from .figures import require_plot, save_figure

@@ -7,12 +7,13 @@ from typing import Any
 
 import click
 
-from ..compiler.exporters import FORMATS
-from ..errors import InputError
-from ..jobs.check import check
-from ..jobs.compile import DEFAULT_ENCODING, CompileResult, compile
-from ..puzzle import Puzzle, harmless
-from ..settings import CLAUSE_ENCODINGS
+from ..encode.exporters import FORMATS
+from ..exporting.compile import DEFAULT_ENCODING, CompileResult, compile
+from ..puzzle import Puzzle
+from ..puzzle.wording import harmless
+from ..runtime.errors import InputError
+from ..runtime.settings import CLAUSE_ENCODINGS
+from ..solving.check import check
 from . import exits, options
 from .output import describe_puzzle, plural, remark, say, to_json
 from .runner import protect_inputs, run_each

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from ..jobs.count import CountResult, count
+from ..counting.count import CountResult, count
 from ..puzzle import Puzzle
 from . import exits, options
 from .numbers import any_digits, secrets_fit

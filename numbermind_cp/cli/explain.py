@@ -4,9 +4,10 @@ from typing import Any
 
 import click
 
-from ..jobs.explain import ExplainResult, Repair, explain
-from ..puzzle import Puzzle, harmless
-from ..settings import BACKENDS, ENCODINGS, SAT_SOLVERS
+from ..explaining.explain import ExplainResult, Repair, explain
+from ..puzzle import Puzzle
+from ..puzzle.wording import harmless
+from ..runtime.settings import BACKENDS, ENCODINGS, SAT_SOLVERS
 from . import exits, options
 from .output import describe_puzzle, plural, say, to_json
 from .runner import run_each

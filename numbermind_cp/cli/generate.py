@@ -7,10 +7,10 @@ from typing import Any, cast
 import click
 
 from .. import __version__
-from ..budget import Budget
-from ..errors import InputError, Interrupted
 from ..formats import dumps
-from ..jobs.generate import DEFAULT_SECONDS, GenerateResult, fresh_seed, generate
+from ..generating.generate import DEFAULT_SECONDS, GenerateResult, fresh_seed, generate
+from ..runtime.budget import Budget
+from ..runtime.errors import InputError, Interrupted
 from . import exits, options
 from .output import plural, remark, say
 from .progress import DISPLAY

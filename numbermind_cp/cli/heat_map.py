@@ -4,8 +4,8 @@ import shutil
 from collections.abc import Iterator
 from fractions import Fraction
 
-from ..jobs.odds import OddsResult
-from ..puzzle import harmless
+from ..counting.odds import OddsResult
+from ..puzzle.wording import harmless
 
 CERTAIN, IMPOSSIBLE = "#", "."
 PERCENT_WIDTH = 4

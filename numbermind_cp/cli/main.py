@@ -8,7 +8,7 @@ from typing import NoReturn
 import click
 
 from .. import __version__
-from ..errors import InputError, InternalError
+from ..runtime.errors import InputError, InternalError
 from . import exits
 from .output import remark
 
@@ -40,7 +40,7 @@ class _LazyGroup(click.Group):
 
 def _show_version(ctx: click.Context, _: click.Parameter, asked: bool) -> None:
     if asked:
-        from ..kernels.base import compiled
+        from ..runtime.kernel import compiled
 
         kernels = "compiled" if compiled() else "uncompiled"
         click.echo(f"numbermind {__version__} ({kernels} kernels)")

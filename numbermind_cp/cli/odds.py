@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from ..jobs.odds import OddsResult, odds
+from ..counting.odds import OddsResult, odds
 from ..puzzle import Puzzle
 from . import exits, options
 from .figures import require_plot

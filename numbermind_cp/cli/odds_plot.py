@@ -4,8 +4,8 @@ import warnings
 
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from ..jobs.odds import OddsResult
-from ..puzzle import harmless
+from ..counting.odds import OddsResult
+from ..puzzle.wording import harmless
 from .figures import new_figure, save_figure
 
 MOST_SYMBOLS_NAMED = 64

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from ..settings import BACKENDS, BRANCHINGS, ENCODINGS, SAT_SOLVERS
+from ..runtime.settings import BACKENDS, BRANCHINGS, ENCODINGS, SAT_SOLVERS
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 

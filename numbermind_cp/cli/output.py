@@ -4,8 +4,9 @@ import sys
 from dataclasses import asdict
 from typing import Any
 
-from ..alphabet import describe_alphabet
-from ..puzzle import Puzzle
+from ..puzzle import Puzzle, Secret
+from ..puzzle.alphabet import describe_alphabet
+from ..puzzle.wording import plural as plural
 from .progress import DISPLAY
 
 # Users' text must not steer the terminal.
@@ -34,8 +35,15 @@ def to_json(result: Any, without: str = "", **fields: Any) -> str:
     return json.dumps(fields, default=_ratio)
 
 
-def plural(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + "s" * (number != 1)
+def secret_text(secret: Secret) -> str:
+    """A secret or a guess on one line, as `check` reads it back."""
+    if isinstance(secret, str):
+        return secret
+    quoted = [
+        '"' + name.replace('"', '""') + '"' if "," in name or '"' in name else name or "."
+        for name in secret
+    ]
+    return ", ".join(quoted)
 
 
 def duration(seconds: float) -> str:
@@ -52,7 +60,7 @@ def describe_puzzle(puzzle: Puzzle) -> str:
         facts.append("no symbol repeats")
     if puzzle.candidates is not None:
         facts.append(plural(len(puzzle.candidates), "candidate"))
-    return "Read " + ", ".join(facts) + "."
+    return " ".join(["Read " + ", ".join(facts) + ".", *puzzle.notes])
 
 
 def _ratio(fraction: Any) -> str:

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from ..budget import Progress, ProgressHook
+from ..runtime.budget import Progress, ProgressHook
 
 if TYPE_CHECKING:
     from rich.live import Live

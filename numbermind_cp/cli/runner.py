@@ -6,10 +6,10 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from typing import Any, TypeVar, cast
 
-from ..budget import Budget
-from ..errors import InputError, Interrupted
 from ..formats import load_all
 from ..puzzle import Puzzle
+from ..runtime.budget import Budget
+from ..runtime.errors import InputError, Interrupted
 from . import exits
 from .output import say
 from .progress import DISPLAY

@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from ..errors import InputError
-from ..jobs.solve import SolveResult, solve
 from ..puzzle import Puzzle
+from ..runtime.errors import InputError
+from ..solving.solve import SolveResult, solve
 from . import exits, options
 from .output import describe_puzzle, duration, plural, remark, say, to_json
 from .runner import protect_inputs, run_each

@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from ..jobs.suggest import SuggestResult, suggest
 from ..puzzle import Puzzle
+from ..suggesting.suggest import SuggestResult, suggest
 from . import exits, options
 from .numbers import any_digits, brief, power_of_ten, secrets_fit
 from .output import describe_puzzle, say, to_json

@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
-from ..alphabet import describe_alphabet
-from ..errors import InputError
-from ..jobs.verify import VerifyResult, verify
+from ..proof.verify import VerifyResult, verify
 from ..puzzle import Puzzle
+from ..puzzle.alphabet import describe_alphabet
+from ..runtime.errors import InputError
 from . import exits, options
 from .output import describe_puzzle, say, to_json
 from .runner import run_each

@@ -12,8 +12,8 @@ from math import lgamma, log, pi
 import numpy as np
 from numpy.typing import NDArray
 
-from ..budget import Budget
-from ..compiler.model import Model
+from ..model.model import Model
+from ..runtime.budget import Budget
 from .system import System
 
 Floats = NDArray[np.float64]

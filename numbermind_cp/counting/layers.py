@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from math import log2
 
-from ..budget import Budget
-from ..kernels.tables import WORD_BITS
+from ..runtime.budget import Budget
+from .sorted_tables import WORD_BITS
 from .system import SLACK, System
 
 # Ordering looks at each row of each group once for every group.

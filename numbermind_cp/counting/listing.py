@@ -6,10 +6,10 @@ from dataclasses import replace
 from math import prod
 
 from ..backends import Solutions
-from ..budget import Budget
-from ..compiler.model import Assignment
-from ..compiler.reduction import Reduction
-from ..settings import Settings
+from ..model.model import Assignment
+from ..model.reduction import Reduction
+from ..runtime.budget import Budget
+from ..runtime.settings import Settings
 from .system import Goal, System, Tally
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import compress, product
 from math import gcd, inf, perm, prod
 
-from ..budget import Budget
+from ..runtime.budget import Budget
 from .system import Goal, System, Tally
 
 MOST_CELLS = 40

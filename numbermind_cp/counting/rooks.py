@@ -8,9 +8,9 @@ that remain fill them in (symbols - length + s)! / (symbols - length)! ways.
 
 from math import perm
 
-from ..budget import Budget
-from ..compiler.model import Assignment
-from ..compiler.reduction import Reduction
+from ..model.model import Assignment
+from ..model.reduction import Reduction
+from ..runtime.budget import Budget
 from .system import Cell, Goal, Group, System, Tally, columns_of, slack_group
 from .tables import Opening, Tables
 

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..budget import Budget
-from ..compiler.reduction import Reduction
-from ..kernels.tables import LIMB_BITS, Table, TooLarge
+from ..model.reduction import Reduction
+from ..runtime.budget import Budget
+from .sorted_tables import LIMB_BITS, Table, TooLarge
 from .system import SLACK, system_of
 from .tables import Layer, Tables
 

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple, TypeVar
 
-from ..budget import Budget
-from ..compiler.model import Assignment, Model
-from ..compiler.reduction import Reduction
+from ..model.model import Assignment, Model
+from ..model.reduction import Reduction
+from ..runtime.budget import Budget
 
 Value = TypeVar("Value")
 Goal = Literal["total", "shares", "spread"]

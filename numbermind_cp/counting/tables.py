@@ -10,10 +10,10 @@ from operator import is_not
 from time import monotonic
 from typing import NamedTuple
 
-from ..budget import Budget
-from ..kernels.base import WORK_PER_MS
-from ..kernels.tables import LIMB_BITS, Table, TooLarge, meet, step, trim
+from ..runtime.budget import Budget
+from ..runtime.kernel import WORK_PER_MS
 from .layers import Fields, box_bits, order_of
+from .sorted_tables import LIMB_BITS, Table, TooLarge, meet, step, trim
 from .system import Goal, System, Tally
 
 # With a table that is on its way out, and the interpreter, this stays under 2 GB.

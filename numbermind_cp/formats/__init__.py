@@ -3,9 +3,12 @@
 import os
 from collections.abc import Iterable, Sequence
 
-from ..alphabet import parse_alphabet
-from ..errors import InputError
-from ..puzzle import Puzzle, alphabet_for, check_size, listed_words
+from ..puzzle import Puzzle
+from ..puzzle.alphabet import parse_alphabet
+from ..puzzle.candidates import listed_words
+from ..puzzle.limits import check_size
+from ..puzzle.symbols import inferred_alphabet
+from ..runtime.errors import InputError
 from .draft import Draft
 from .source import Path, Source, check_file_size, decode, read_bytes
 from .text import read_text
@@ -102,7 +105,9 @@ def _puzzles(drafts: Sequence[Draft]) -> list[Puzzle]:
     check_size(len(clues), 0, sum([len(clue.guess) for clue in clues]))
     undeclared = [d for d in drafts if d.alphabet is None and d.candidates is None]
     if len(undeclared) > 1:
-        alphabet, assumed = alphabet_for([clue for d in undeclared for clue in d.clues], None)
+        alphabet, assumed = inferred_alphabet(
+            [clue for d in undeclared for clue in d.clues], (), None, set()
+        )
         for draft in undeclared:
             draft.alphabet, draft.assumed = alphabet, assumed
     return [

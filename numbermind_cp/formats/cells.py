@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from operator import itemgetter
 
-from ..alphabet import blank_of
-from ..errors import InputError
-from ..puzzle import harmless
+from ..puzzle.alphabet import blank_of
+from ..puzzle.wording import harmless
+from ..runtime.errors import InputError
 from .columns import Columns, symbol_in
 from .damage import SPREADSHEET_DIGITS, rounded
 

@@ -5,11 +5,11 @@ from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..alphabet import BLANKS
-from ..errors import InputError
-from ..puzzle import harmless, two_counts
+from ..puzzle.alphabet import BLANKS
+from ..puzzle.wording import harmless
+from ..runtime.errors import InputError
 from . import vocabulary as known
-from .counts import numbers_in, value_of, words_in
+from .counts import numbers_in, two_counts, value_of, words_in
 from .draft import NoClues, is_running
 from .tokens import family, is_capitalised
 

@@ -1,7 +1,7 @@
 """Contest input: puzzles under headers that announce their size."""
 
-from ..errors import InputError
 from ..puzzle import Clue
+from ..runtime.errors import InputError
 from .draft import Line, has_digit
 
 Header = tuple[int, list[int]]

@@ -2,9 +2,9 @@
 
 import re
 
-from ..errors import InputError
-from ..limits import MAX_BESIDE_GUESS
-from ..puzzle import harmless, two_counts
+from ..puzzle.limits import MAX_BESIDE_GUESS
+from ..puzzle.wording import harmless
+from ..runtime.errors import InputError
 from .vocabulary import MISPLACED, WRONG
 
 # Dates, times and percentages are matched so that their digits are not taken for counts.
@@ -89,3 +89,10 @@ def no_count(place: str, instead: str = "") -> InputError:
         return InputError(f"{place} has a percentage, but no count of its matches")
     shown = f", only '{harmless(instead)}'" if instead else ""
     return InputError(f"{place} has no count{shown}")
+
+
+def two_counts(place: str) -> InputError:
+    return InputError(
+        f"{place} has two counts; a clue has only its exact matches, and "
+        "'right symbol, wrong place' feedback is a different game"
+    )

@@ -1,8 +1,9 @@
 """Guesses that look whole, but that a spreadsheet or a list's layout has changed."""
 
-from ..alphabet import BLANKS, characters_outside
-from ..errors import InputError
-from ..puzzle import Clue, place_of
+from ..puzzle import Clue
+from ..puzzle.alphabet import BLANKS, characters_outside
+from ..puzzle.clues import place_of
+from ..runtime.errors import InputError
 from .draft import Draft, is_running
 
 AS_TEXT = "store that column as text and enter the guesses again"

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import islice
 
-from ..errors import InputError
 from ..puzzle import Clue
+from ..runtime.errors import InputError
 
 Line = tuple[int, str]
 

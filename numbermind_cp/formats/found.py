@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from ..errors import InputError
-from ..puzzle import Clue, two_counts
-from .counts import Number, no_count, numbers_in, read_count, value_of, words_in
+from ..puzzle import Clue
+from ..runtime.errors import InputError
+from .counts import Number, no_count, numbers_in, read_count, two_counts, value_of, words_in
 from .draft import SAMPLE, is_running
 from .prose import (
     may_be_summary,

@@ -3,9 +3,9 @@
 from collections import Counter
 from itertools import takewhile
 
-from ..alphabet import BLANKS
-from ..errors import InputError
-from ..puzzle import check_size
+from ..puzzle.alphabet import BLANKS
+from ..puzzle.limits import check_size
+from ..runtime.errors import InputError
 from .counts import numbers_in, value_of
 from .draft import Draft, Line, has_digit, is_running, sample_of
 from .tokens import FEW_SYMBOLS, Token, Tokenizer, family, is_capitalised

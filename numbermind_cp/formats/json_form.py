@@ -2,11 +2,13 @@
 
 from typing import Any
 
-from ..alphabet import blank_of
-from ..errors import InputError
-from ..puzzle import Clue, check_size, harmless, two_counts
+from ..puzzle import Clue
+from ..puzzle.alphabet import blank_of
+from ..puzzle.limits import check_size
+from ..puzzle.wording import harmless
+from ..runtime.errors import InputError
 from .columns import role, symbol_in
-from .counts import count_in_cell, no_count
+from .counts import count_in_cell, no_count, two_counts
 from .damage import check_stored_as_text
 from .draft import Draft, NoClues
 from .json_text import Object, parse_values, too_deep

@@ -4,8 +4,8 @@ import json
 import re
 from typing import Any
 
-from ..errors import InputError
-from ..puzzle import check_size
+from ..puzzle.limits import check_size
+from ..runtime.errors import InputError
 
 _GAP = re.compile(r"[\s,]*")
 _PYTHON_PUNCTUATION = str.maketrans("'()", '"[]')

@@ -3,9 +3,9 @@
 import re
 from itertools import pairwise
 
-from ..errors import InputError
-from ..limits import MAX_CLUES, MAX_GUESS_SYMBOLS
-from ..puzzle import Clue, check_size
+from ..puzzle import Clue
+from ..puzzle.limits import MAX_CLUES, MAX_GUESS_SYMBOLS, check_size
+from ..runtime.errors import InputError
 from .counts import check_beside_guess, numbers_in
 from .damage import rounded
 from .draft import Draft, Line, has_digit, sample_of

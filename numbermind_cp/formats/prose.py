@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 
-from ..errors import InputError
-from ..puzzle import Clue, harmless
+from ..puzzle import Clue
+from ..puzzle.wording import harmless
+from ..runtime.errors import InputError
 from .counts import no_count, numbers_in, value_of, words_in
 from .draft import SAMPLE, Draft, Line, has_digit
 from .rules import refuse_misspelt_rule

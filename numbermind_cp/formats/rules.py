@@ -1,9 +1,10 @@
 """The rules that a file may state beside its clues, and word lists."""
 
-from ..alphabet import parse_alphabet
-from ..errors import InputError
-from ..limits import MAX_CANDIDATES
-from ..puzzle import harmless, listed_words
+from ..puzzle.alphabet import parse_alphabet
+from ..puzzle.candidates import listed_words
+from ..puzzle.limits import MAX_CANDIDATES
+from ..puzzle.wording import harmless
+from ..runtime.errors import InputError
 from .draft import Draft, Line
 
 RULES = ("alphabet", "length", "distinct", "candidates")

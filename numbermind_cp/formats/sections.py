@@ -1,9 +1,8 @@
 """Sorting a text's lines into puzzles, each with its rules and its body."""
 
-from ..alphabet import BLANKS
-from ..errors import InputError
-from ..limits import MAX_CLUES
-from ..puzzle import check_size
+from ..puzzle.alphabet import BLANKS
+from ..puzzle.limits import MAX_CLUES, check_size
+from ..runtime.errors import InputError
 from .draft import Draft, Line
 from .rules import rule_in, split_words, stated_rules
 

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from functools import cached_property
 
-from ..alphabet import BLANKS
-from ..errors import InputError
-from ..puzzle import harmless
+from ..puzzle.alphabet import BLANKS
+from ..puzzle.wording import harmless
+from ..runtime.errors import InputError
 from .counts import numbers_in
 from .draft import Draft, is_running
 from .tokens import FEW_SYMBOLS, Token, family, is_capitalised, resembles_guess, symbols_of

@@ -3,9 +3,9 @@
 import os
 from typing import BinaryIO
 
-from ..errors import InputError
-from ..limits import MAX_FILE_BYTES, MAX_LINES
-from ..puzzle import harmless
+from ..puzzle.limits import MAX_FILE_BYTES, MAX_LINES
+from ..puzzle.wording import harmless
+from ..runtime.errors import InputError
 
 Path = str | os.PathLike[str]
 Source = Path | BinaryIO

@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from ..alphabet import BLANKS, blank_of
-from ..errors import InputError
-from ..limits import MAX_LENGTH
-from ..puzzle import Clue, check_size, harmless
+from ..puzzle import Clue
+from ..puzzle.alphabet import BLANKS, blank_of
+from ..puzzle.limits import MAX_LENGTH, check_size
+from ..puzzle.wording import harmless
+from ..runtime.errors import InputError
 from .cells import GuessCells
 from .columns import (
     Columns,

@@ -1,8 +1,9 @@
 """Puzzles as text. The plain form is read here; other layouts load their readers on demand."""
 
-from ..alphabet import BLANKS, blank_of, characters_outside
-from ..errors import InputError
-from ..puzzle import Clue, check_size
+from ..puzzle import Clue
+from ..puzzle.alphabet import BLANKS, blank_of, characters_outside
+from ..puzzle.limits import check_size
+from ..runtime.errors import InputError
 from .contest import blocks, check_header
 from .damage import check_stored_as_text, without_decoration
 from .draft import Draft, Line, NoClues

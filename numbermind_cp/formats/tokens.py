@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from itertools import islice
 from string import ascii_lowercase, ascii_uppercase
 
-from ..alphabet import BLANKS, DIGITS
-from ..errors import InputError
-from ..limits import MAX_CLUES
+from ..puzzle.alphabet import BLANKS, DIGITS
+from ..puzzle.limits import MAX_CLUES
+from ..runtime.errors import InputError
 
 Token = re.Match[str]
 # With more symbols than this, any word is likely to be spelt from them.

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from ..alphabet import characters_outside
+from ..puzzle.alphabet import characters_outside
 
 _SPELLINGS = {"\0": "", "\x1a": "", "\ufe0f": "", "…": "...", "、": ",", "。": ","}
 _SPELLINGS |= dict.fromkeys("‐‑‒–—−", "-") | dict.fromkeys("“”„«»「」", '"')

@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from ..errors import InputError
-from ..limits import MAX_FILE_BYTES, MAX_LINES, MAX_UNPACKED_BYTES
-from ..puzzle import check_size, harmless
+from ..puzzle.limits import MAX_FILE_BYTES, MAX_LINES, MAX_UNPACKED_BYTES, check_size
+from ..puzzle.wording import harmless
+from ..runtime.errors import InputError
 from .columns import role
 from .damage import SPREADSHEET_DIGITS
 from .draft import SAMPLE, Draft, NoClues, has_digit

@@ -1,7 +1,8 @@
 """The product's own file form."""
 
-from ..alphabet import describe_alphabet
-from ..puzzle import Puzzle, harmless
+from ..puzzle import Puzzle
+from ..puzzle.alphabet import describe_alphabet
+from ..puzzle.wording import harmless
 
 
 def dumps(puzzle: Puzzle) -> str:

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
-from ..budget import Budget
-from ..compiler.model import blocking_row, build_model, cells_of
-from ..errors import InternalError
+from ..model.grid import Grid
+from ..model.lowering import build_model
+from ..model.model import blocking_row
 from ..puzzle import Puzzle
+from ..runtime.budget import Budget
+from ..runtime.errors import InternalError
 from .checker import FIRST_LINE, Checker, Refused
 from .prover import Prover
 from .statement import statement_of
@@ -34,6 +36,6 @@ def lines(puzzle: Puzzle, secret: str | None, budget: Budget) -> Iterator[str]:
     else:
         model = build_model(puzzle, budget)
         if secret is not None:
-            model = model.with_rows([blocking_row(cells_of(secret, puzzle.alphabet))])
+            model = model.with_rows([blocking_row(Grid(puzzle).cells_of(puzzle.encode(secret)))])
         yield from Prover(model, budget).steps()
     yield "end"

@@ -7,13 +7,13 @@ from itertools import batched, chain, compress, islice
 from math import exp, gcd
 from typing import NamedTuple
 
-from ..budget import Budget
-from ..compiler.fitting import bound_kind
-from ..compiler.model import Model
-from ..errors import InternalError
-from ..kernels.domains import Domains
-from ..kernels.ledger import Ledger
+from ..model.domains import Domains
+from ..model.model import Model
+from ..runtime.budget import Budget
+from ..runtime.errors import InternalError
+from ..search.fits import bound_kind
 from . import remainders
+from .proof_state import ProofState
 
 ROOT_EFFORT = 15
 NODE_EFFORT = 4
@@ -48,7 +48,7 @@ class Prover:
         self._model = model
         self._budget = budget
         self._symbols = model.cells // model.groups
-        self._ledger = Ledger(model, budget.check)
+        self._ledger = ProofState(model, budget.check)
         self._bound = bound_kind(model)(Domains(model, budget.check), 1)
         self._divisor = COARSE_DIVISOR if len(model.row_cells) <= COARSE_UP_TO_ENTRIES else 1
         self._weights: Sequence[int] | None = None
@@ -170,7 +170,7 @@ class Prover:
         row_with: dict[bytes, int] = {}
         for row in range(model.rows):
             self._budget.check()
-            cells, low, high = model.row(row)
+            cells, low, high, _ = model.row(row)
             if low == high and (key := array("i", filter(undecided.__contains__, cells))):
                 gap = low - len(first.intersection(cells))
                 same = row_with.setdefault(key.tobytes(), row)

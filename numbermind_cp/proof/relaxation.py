@@ -9,7 +9,7 @@ from collections import Counter
 
 from ortools.linear_solver import pywraplp
 
-from ..compiler.model import Model
+from ..model.model import Model
 
 SCALE = 2**24
 MAX_MILLISECONDS = 200

@@ -1,0 +1,1 @@
+"""`compare`: back ends side by side."""

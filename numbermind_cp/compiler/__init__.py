@@ -1,1 +1,0 @@
-"""From a Puzzle to a Model, and from a Model to what each solver reads."""

@@ -1,0 +1,1 @@
+"""`compile`: a puzzle for other people's solvers."""

@@ -1,0 +1,1 @@
+"""The Model: how a Puzzle is lowered to it, and how presolve reduces it."""

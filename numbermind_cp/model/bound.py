@@ -1,0 +1,188 @@
+"""The weighted bound, in exact integer arithmetic.
+
+Give each row t an integer weight y[t], and each cell the sum w of the weights of its rows. In a
+solution the true cells weigh at least sum(y[t] * m[t]), where m[t] is the row's `low` for a
+positive weight and its `high` for a negative one. So
+
+    slack = sum over open positions of (the largest w of a live cell) - sum(y[t] * m[t])
+
+is never negative above a solution, and no solution uses a cell that lies more than `slack` below
+the largest of its position. That holds for any weights: floating point only finds good ones.
+
+Good weights come from the maximum-entropy fit. Give each live cell a chance p in proportion to
+exp(w), and move the weights until each row expects its own count. The subclasses do this.
+"""
+
+# mypy: allow-untyped-decorators, no-warn-return-any
+
+from array import array
+from collections.abc import Sequence
+
+import cython
+
+if cython.compiled:
+    from cython.cimports.numbermind_cp.model.domains import Domains
+else:
+    from .domains import Domains
+
+SCALE = cython.declare(cython.int, 4096)
+# With the limits on a puzzle's size, this keeps every sum far inside 64 bits.
+MAX_FIXED = cython.declare(cython.int, 2**22)
+
+
+@cython.cclass
+class Bound:
+    """Weights are kept for the last `kept_levels` branches, in a ring, so memory stays linear."""
+
+    def __init__(self, state: Domains, kept_levels: cython.int) -> None:
+        self.state = state
+        self.weights = state.floats(state.rows + 8)
+        self.kept_levels = kept_levels
+        self.kept_weights = state.floats(kept_levels * state.rows)
+        self.picks = state.ints(state.groups + 1)
+        self.taken_share = 0.5
+        self.fixed_weights = state.ints(state.rows)
+        self.cell_weight = state.longs(state.cells)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def tighten(self, effort: cython.int) -> cython.int:
+        """Propagate, fit and prune; 0 refutes the node. An effort of 1 suits a child node."""
+        raise NotImplementedError
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def fit(self, effort: cython.int) -> cython.int:
+        """Improve the weights, and leave the node as it is."""
+        raise NotImplementedError
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def weigh(self) -> cython.longlong:
+        """The exact slack. Leaves in `cell_weight` each live cell's w less its position's top."""
+        needed: cython.longlong = _weigh_rows(self, self.state)
+        return _weigh_cells(self, self.state) - needed
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def prune(self) -> cython.int:
+        """Ban what the present weights rule out, and propagate that; 0 refutes the node."""
+        slack: cython.longlong = self.weigh()
+        self.state.spend(self.state.entries // 2 + self.state.cells + 100)
+        if slack < 0:
+            return 0
+        before: cython.int = self.state.mark
+        cell: cython.int
+        for cell in range(self.state.cells):
+            if (self.cell_weight[cell] + slack < 0) & self.state.live[cell]:
+                self.state.ban(cell)
+        return self.state.mark == before or self.state.propagate()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def choose(self, level: cython.int) -> cython.int:
+        """Put the cells to branch on in `picks`, each from another group, and say how many.
+
+        `taken_share` is the part of the work that is foreseen on the side that takes the cell.
+        """
+        cell: cython.int
+        self.picks[0] = -1
+        for cell in range(self.state.cells):
+            if self.state.live[cell] and self.state.size[self.state.group_of[cell]] > 1:
+                self.picks[0] = cell
+        return 1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def keep(self, level: cython.int) -> cython.int:
+        """Remember the fit at a branch, as the start for its other side."""
+        start: cython.Py_ssize_t = level % self.kept_levels * self.state.rows
+        row: cython.Py_ssize_t
+        for row in range(self.state.rows):
+            self.kept_weights[start + row] = self.weights[row]
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def recall(self, level: cython.int) -> cython.int:
+        start: cython.Py_ssize_t = level % self.kept_levels * self.state.rows
+        row: cython.Py_ssize_t
+        for row in range(self.state.rows):
+            self.weights[row] = self.kept_weights[start + row]
+        return 0
+
+    def advise(
+        self, live: Sequence[int], start: Sequence[int] | None, effort: cython.int
+    ) -> tuple[Sequence[int], int]:
+        """Integer row weights for the node that has these live cells, and a cell to branch on.
+
+        Every group needs a live cell. Nothing is propagated, and the weights carry no claim.
+        """
+        state: Domains = self.state
+        cell: cython.int
+        row: cython.int
+        state.undo(0)
+        for cell in range(state.cells):
+            if not live[cell]:
+                state.ban(cell)
+        for row in range(state.rows):
+            self.weights[row] = 0 if start is None else start[row] / SCALE
+        self.fit(effort)
+        self.choose(0)
+        _weigh_rows(self, state)
+        return array("i", [self.fixed_weights[row] for row in range(state.rows)]), self.picks[0]
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _weigh_rows(bound: Bound, state: Domains) -> cython.longlong:
+    """Round the weights to integers, and give the least that the true cells must weigh."""
+    total: cython.longlong = 0
+    row: cython.Py_ssize_t
+    for row in range(state.rows):
+        rounded: cython.int = cython.cast(cython.int, SCALE * bound.weights[row])
+        if state.low[row] < state.high[row] and state.is_slack(row):
+            rounded = 0
+        bound.fixed_weights[row] = max(-MAX_FIXED, min(MAX_FIXED, rounded))
+        weight: cython.longlong = bound.fixed_weights[row]
+        if weight > 0:
+            total += weight * max(state.low[row], 0)
+        else:
+            total += weight * min(state.high[row], state.reach[row])
+    return total
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _weigh_cells(bound: Bound, state: Domains) -> cython.longlong:
+    """The most that the open positions can weigh. Leaves each live cell's shortfall behind."""
+    fixed: cython.p_int = bound.fixed_weights
+    column_rows: cython.p_int = state.column_rows
+    total: cython.longlong = 0
+    group: cython.Py_ssize_t
+    cell: cython.Py_ssize_t
+    entry: cython.Py_ssize_t
+    for group in range(state.groups):
+        if not state.remaining[group]:
+            continue
+        top: cython.longlong = -(2**62)
+        for cell in range(state.group_start[group], state.group_start[group + 1]):
+            if state.live[cell]:
+                weight: cython.longlong = 0
+                for entry in range(state.column_start[cell], state.column_start[cell + 1]):
+                    weight += fixed[column_rows[entry]]
+                bound.cell_weight[cell] = weight
+                top = max(top, weight)
+        total += state.remaining[group] * top
+        for cell in range(state.group_start[group], state.group_start[group + 1]):
+            bound.cell_weight[cell] -= top * state.live[cell]
+    return total

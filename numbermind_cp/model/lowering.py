@@ -1,0 +1,182 @@
+"""Lower a Puzzle to a Model. This is the only place that turns a rule into rows.
+
+Row t is the tally that `puzzle.low[t]` and `puzzle.high[t]` bound: first one row for each clue,
+then each clue's second count if it has one. The rules' rows follow.
+"""
+
+from array import array
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from ..puzzle import Code, Puzzle
+from ..runtime.budget import Budget
+from .grid import Grid
+from .guess_rows import guess_rows
+from .model import Model, Row, bare_model
+
+
+class RuleRow(NamedTuple):
+    """`kind` is a word that any format takes in a name, and `note` says what the row means."""
+
+    kind: str
+    note: str
+    row: Row
+
+
+def build_model(puzzle: Puzzle, budget: Budget) -> Model:
+    return Lowering(puzzle).model(budget)
+
+
+def clue_rows(puzzle: Puzzle, clue: int) -> range:
+    """The rows of a clue: one for each of its counts."""
+    return range(clue, len(puzzle.low), len(puzzle.clues))
+
+
+class Lowering:
+    """Counting the symbols present anywhere, where they can repeat, takes auxiliary groups.
+
+    Each symbol d gets one, whose cell n[d, c] says that the secret holds d exactly c times.
+    `repeats[d]` lists those cells, from c = 0.
+    """
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        self.puzzle = puzzle
+        self.grid = Grid(puzzle)
+        self.repeats: list[range] = []
+        self._start = self.grid.start
+        if puzzle.scoring.tallies_present and not puzzle.no_repeats:
+            self._start = self._start[:]
+            for cells in self._symbol_cells(range(puzzle.length)):
+                self._start.append(self._start[-1] + len(cells) + 1)
+                self.repeats.append(range(*self._start[-2:]))
+
+    def model(self, budget: Budget) -> Model:
+        puzzle, grid, clues = self.puzzle, self.grid, len(self.puzzle.clues)
+        model = bare_model(self._start)._replace(auxiliary=len(self.repeats))
+        if puzzle.candidates is not None:
+            model = model._replace(words=self._words(budget))
+        if puzzle.surplus:
+            rows = map(self.match_row, map(puzzle.pairs, range(clues)), puzzle.low, puzzle.high)
+            model = model.with_rows(rows)
+        elif puzzle.scoring.tallies_matches:
+            row_start, row_cells, coefficients = guess_rows(
+                puzzle.coded, grid.start, grid.symbol_of, puzzle.scoring.weights, budget.check
+            )
+            model = model._replace(
+                row_start=row_start,
+                row_cells=row_cells,
+                coefficients=coefficients,
+                low=puzzle.low[:clues],
+                high=puzzle.high[:clues],
+            )
+        return model.with_rows(self._further_rows(budget))
+
+    def match_row(self, pairs: Iterable[tuple[int, int]], low: int, high: int) -> Row:
+        """The weights of these (position, symbol) pairs that the secret holds."""
+        weights = self.puzzle.scoring.weights
+        terms = [(pair, weights[pair[0]] if weights else 1) for pair in pairs]
+        return self._row(terms, low, high)
+
+    def present_row(self, guess: Code, low: int, high: int) -> Row:
+        """The sum, over the symbols, of the lesser of the guess's count and the secret's."""
+        guessed = Counter(symbol for symbol in map(ord, guess) if symbol < self.grid.symbols)
+        if not self.repeats:
+            positions = range(self.puzzle.length)
+            return self._row((((at, s), 1) for at in positions for s in guessed), low, high)
+        cells, coefficients = [], []
+        for symbol, times in sorted(guessed.items()):
+            cells += self.repeats[symbol][1:]
+            coefficients += [min(times, held) for held in range(1, len(self.repeats[symbol]))]
+        return Row(cells, low, high, coefficients)
+
+    def rule_rows(self) -> Iterator[RuleRow]:
+        """The rows after the clues', in their order."""
+        puzzle, names = self.puzzle, self.puzzle.alphabet
+        if puzzle.distinct:
+            covered = sorted(set(range(puzzle.length)).difference(puzzle.distinct_except))
+            # With no symbol to spare, each is used: the tighter row propagates much better.
+            least = int(puzzle.known_symbols == len(names) <= len(covered))
+            for name, cells in zip(names, self._symbol_cells(covered), strict=False):
+                yield RuleRow("distinct", f"symbol {name} does not repeat", Row(cells, least, 1))
+        if puzzle.uses or self.repeats:
+            yield from self._count_rows()
+        if puzzle.pairing:
+            yield from self._pairing_rows()
+        index = {name: symbol for symbol, name in enumerate(names)} if puzzle.constraints else {}
+        for number, (terms, low, high) in enumerate(puzzle.constraints, 1):
+            reach = sum(map(abs, terms.values()))
+            row = self._row(
+                (((at, index[name]), value) for (at, name), value in terms.items()),
+                -reach if low is None else low,
+                reach if high is None else high,
+            )
+            yield RuleRow("constraint", f"constraint {number}", row)
+
+    def _further_rows(self, budget: Budget) -> Iterator[Row]:
+        puzzle, clues = self.puzzle, len(self.puzzle.clues)
+        if puzzle.scoring.tallies_present:
+            for clue, row in enumerate(range(len(puzzle.low) - clues, len(puzzle.low))):
+                budget.check()
+                yield self.present_row(puzzle.guess(clue), puzzle.low[row], puzzle.high[row])
+        for rule in self.rule_rows():
+            budget.check()
+            yield rule.row
+
+    def _count_rows(self) -> Iterator[RuleRow]:
+        length = self.puzzle.length
+        for symbol, cells in enumerate(self._symbol_cells(range(length))):
+            name = self.puzzle.alphabet[symbol]
+            if uses := [use for use in self.puzzle.uses if use.symbol in (None, name)]:
+                low, high = max(use.low for use in uses), min(use.high for use in uses)
+                yield RuleRow(
+                    "uses", f"how often {name} occurs", Row(cells, low, min(high, length))
+                )
+            if self.repeats:
+                counted = self.repeats[symbol]
+                coefficients = [1] * len(cells) + [-held for held in range(len(counted))]
+                row = Row([*cells, *counted], 0, 0, coefficients)
+                yield RuleRow("repeats", f"the repeats of {name} are counted", row)
+
+    def _pairing_rows(self) -> Iterator[RuleRow]:
+        people = self.puzzle.positions or ()
+        symbol = [self.puzzle.alphabet.index(name) for name in people]
+        if len(people) % 2:
+            # The rows below imply this, but a search would take for ever to see it.
+            yield RuleRow("pairing", "an odd number cannot pair up", Row((), 1, 1))
+        for one, other in combinations(range(len(people)), 2):
+            row = self._row([((one, symbol[other]), 1), ((other, symbol[one]), -1)], 0, 0)
+            yield RuleRow("pairing", f"{people[one]} and {people[other]} are mutual", row)
+
+    def _row(self, terms: Iterable[tuple[tuple[int, int], int]], low: int, high: int) -> Row:
+        cells = [(self.grid.cell(*pair), value) for pair, value in terms]
+        kept = sorted((cell, value) for cell, value in cells if cell is not None)
+        return Row([cell for cell, _ in kept], low, high, [value for _, value in kept])
+
+    def _symbol_cells(self, positions: Sequence[int]) -> list[Sequence[int]]:
+        """For each symbol but the unseen one, its cells at these positions."""
+        grid, known = self.grid, self.puzzle.known_symbols
+        if grid.symbol_of is None and len(positions) == self.puzzle.length:
+            return [range(symbol, grid.cells, grid.symbols) for symbol in range(known)]
+        cells = [array("i") for _ in range(grid.symbols)]
+        for position in positions:
+            for cell, symbol in enumerate(self.puzzle.allowed(position), grid.start[position]):
+                cells[symbol].append(cell)
+        return [*cells[:known]]
+
+    def _words(self, budget: Budget) -> list[str]:
+        """The candidates that the options allow, with each group's cell counted from its first."""
+        grid, counted = self.grid, list(map(chr, range(len(self.repeats))))
+        if grid.symbol_of is None and not counted:
+            return list(self.puzzle.candidate_codes)
+        words = []
+        for code in self.puzzle.candidate_codes:
+            budget.check()
+            word = code
+            if grid.symbol_of is not None:
+                if len(cells := grid.cells_of(code)) < len(code):
+                    continue
+                word = "".join(map(chr, map(int.__sub__, cells, grid.start)))
+            words.append(word + "".join(map(chr, map(code.count, counted))))
+        return words

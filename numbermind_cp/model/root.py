@@ -1,0 +1,65 @@
+"""Deductions at the root: propagation, the weighted bound, and probing with it."""
+
+# mypy: no-warn-return-any
+
+import cython
+
+if cython.compiled:
+    from cython.cimports.numbermind_cp.model.bound import Bound
+    from cython.cimports.numbermind_cp.model.domains import Domains
+else:
+    from .bound import Bound
+    from .domains import Domains
+
+ROOT_EFFORT = cython.declare(cython.int, 10)
+PROBE_EFFORT = cython.declare(cython.int, 2)
+
+
+def propagate(state: Domains) -> bool:
+    """Apply what single rows imply. Like the other passes, False means a contradiction."""
+    with cython.nogil:
+        feasible: cython.int = state.propagate()
+    return feasible != 0
+
+
+def tighten(bound: Bound) -> bool:
+    """Fit the weights, and ban what they rule out."""
+    with cython.nogil:
+        feasible: cython.int = bound.tighten(ROOT_EFFORT)
+    return feasible != 0
+
+
+def probe(bound: Bound, work: cython.longlong) -> bool:
+    """Assume each cell in turn and ban it if the bound then fails, within this much work."""
+    state: Domains = bound.state
+    until: cython.longlong = state.work + work
+    cell: cython.int = 0
+    fruitless: cython.int = 0
+    with cython.nogil:
+        bound.keep(0)
+        while fruitless < state.cells and state.work < until:
+            fruitless += 1
+            cell = (cell + 1) % state.cells
+            if not state.live[cell]:
+                continue
+            mark: cython.int = state.mark
+            state.take(cell)
+            feasible: cython.int = bound.tighten(PROBE_EFFORT)
+            state.undo(mark)
+            bound.recall(0)
+            if not feasible:
+                fruitless = 0
+                state.ban(cell)
+                if not bound.tighten(PROBE_EFFORT):
+                    with cython.gil:
+                        return False
+                bound.keep(0)
+    return True
+
+
+def live_cells(state: Domains) -> int:
+    group: cython.int
+    total: cython.int = 0
+    for group in range(state.groups):
+        total += state.size[group]
+    return total

@@ -1,0 +1,1 @@
+"""What every layer needs: deadlines, settings, workers, interrupts, files and errors."""

@@ -1,0 +1,1 @@
+"""`solve` and `check`, and the checked secrets that other jobs build on."""
