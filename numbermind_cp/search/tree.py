@@ -18,6 +18,7 @@ else:
     from ..model.domains import Domains
     from .meet_in_middle import MeetInMiddle
 
+from ..model.model import Model
 from .meet_in_middle import suits_meeting
 
 # The effort for a node that cannot start from its parent's fit.
@@ -38,7 +39,7 @@ class Tree:
 
     state: Domains
     bound: Bound
-    halves: MeetInMiddle
+    meeting: MeetInMiddle
     meeting_from: cython.longlong
     branch_mark: cython.p_int
     branch_step: cython.p_int
@@ -52,10 +53,11 @@ class Tree:
     finished = cython.declare(cython.bint, visibility="readonly")
     nodes = cython.declare(cython.longlong, visibility="readonly")
 
-    def __init__(self, model: Any, bound_kind: Any, poll: Callable[[], None]) -> None:
+    def __init__(self, model: Model, bound_kind: Any, poll: Callable[[], None]) -> None:
         self.state = Domains(model, poll)
         self.bound = bound_kind(self.state, KEPT_LEVELS)
-        self.meeting_from = MEETING_FROM if suits_meeting(self.state) else 2**62
+        meets = model.coefficients is None and suits_meeting(self.state)
+        self.meeting_from = MEETING_FROM if meets else 2**62
         levels: cython.int = sum(model.copies)
         self.branch_mark = self.state.ints(levels)
         self.branch_step = self.state.ints(levels)
@@ -140,11 +142,11 @@ def _descend(tree: Tree) -> cython.int:
         tree.nodes += 1
         if tree.nodes == tree.meeting_from:
             with cython.gil:
-                tree.halves = MeetInMiddle(tree.bound)
+                tree.meeting = MeetInMiddle(tree.bound)
         feasible: cython.int = tree.bound.tighten(tree.effort)
         tree.effort = 1
         if feasible and tree.state.open_groups and tree.nodes >= tree.meeting_from:
-            feasible = not tree.halves.refutes()
+            feasible = not tree.meeting.refutes()
         if not feasible:
             _backtrack(tree)
         elif tree.state.open_groups == 0:
