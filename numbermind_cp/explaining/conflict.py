@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from ..puzzle import Puzzle
 from ..puzzle.matches import matches
 from ..runtime.budget import Budget
-from ..solving.subsets import Subsets
+from .subsets import Subsets
 
 
 class Conflict:

@@ -11,11 +11,11 @@ from ..runtime.budget import Budget, ProgressHook
 from ..runtime.errors import InputError, Interrupted, OutOfTime
 from ..runtime.settings import Settings
 from ..solving.alphabet_check import refuse_alphabet
-from ..solving.subsets import Subsets
 from .conflict import Conflict, likeliest_first
 from .redundancy import redundant_clues
 from .repairs import RepairSearch
 from .shortlist import Repair as Repair
+from .subsets import Subsets
 
 Status = Literal["solvable", "contradictory", "impossible_rules", "unknown"]
 

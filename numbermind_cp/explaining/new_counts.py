@@ -5,8 +5,8 @@ from heapq import heappop, heappush
 
 from ..puzzle.matches import matches
 from ..runtime.budget import Budget
-from ..solving.subsets import Band, Subsets
 from .shortlist import Shortlist
+from .subsets import Band, Subsets
 
 # A question that has fewer secrets than this is answered by listing them.
 FEW = 16

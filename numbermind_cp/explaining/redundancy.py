@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ..runtime.budget import Budget
-from ..solving.subsets import Subsets
+from .subsets import Subsets
 
 # With fewer solutions than this, counting them shows whether dropped clues added one.
 COUNTABLE = 300

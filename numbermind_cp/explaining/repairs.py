@@ -11,10 +11,10 @@ from itertools import permutations, product
 from typing import NamedTuple
 
 from ..runtime.budget import Budget
-from ..solving.subsets import Subsets
 from .conflict import Conflict, likeliest_first
 from .new_counts import FEW, list_new_counts
 from .shortlist import Shortlist
+from .subsets import Subsets
 
 Block = tuple[int, ...]
 
