@@ -27,7 +27,7 @@ def solve(
         outlet.send(Answer(found[-1], "cpsat"))
         if len(found) == wanted:
             return None
-        add_blocking_clause(cp, found[-1])
+        add_blocking_clause(cp, tuple(cell for cell in found[-1] if cell < model.secret_cells))
 
     # A fresh model, since enumeration would also count the blocking clauses' own variables.
     solver.parameters.enumerate_all_solutions = True

@@ -1,83 +1,152 @@
-"""A Model as CNF. Without merged groups, variable c + 1 is cell c."""
+"""A Model as CNF. Unless groups are merged or `compact` is set, variable c + 1 is cell c."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, combinations, pairwise
-from typing import NamedTuple
+from itertools import chain, combinations, pairwise
 
 from pysat.card import CardEnc, EncType
 
-from ..model.model import Assignment, Model
+from ..model.model import Assignment, Model, Row
 from .cnf_size import PAIRWISE_UP_TO
+from .pseudo_boolean import AtMost as AtMost
+from .pseudo_boolean import Clause as Clause
+from .pseudo_boolean import Term, weighted_at_most
 
-Clause = list[int]
-
-
-class AtMost(NamedTuple):
-    """A constraint for the solvers that count by themselves: the `native` encoding."""
-
-    literals: list[int]
-    bound: int
+# An AtMost comes out only under the `native` encoding.
+Piece = list[Clause] | AtMost
 
 
 class CnfEncoder:
-    """A cell of a merged group is a unary number: its j-th variable says "more than j"."""
+    """Each cell is a unary number: its j-th literal says that more than j positions take it.
 
-    def __init__(self, model: Model, encoding: str) -> None:
+    With `compact`, the two cells of a two-cell group share their variables.
+    """
+
+    def __init__(self, model: Model, encoding: str, compact: bool = False) -> None:
         self._model = model
         self._encoding = encoding
-        self._first = list(accumulate(model.cell_copies(), initial=1))
-        self.variables = self._first[-1] - 1
+        self._compact = compact
+        self.variables = 0
+        self.unary: list[Sequence[int]] = []
+        self._group_of: list[int] = []
+        self._unions: dict[tuple[int, ...], int] = {}
+        self._definitions: list[Clause] = []
+        for group, copies in enumerate(model.copies):
+            cells = len(model.group(group))
+            self._group_of += [group] * cells
+            if compact and cells == 2:
+                first = self._new_variables(copies)
+                self.unary += [first, range(-first[-1], 1 - first[0])]
+            else:
+                self.unary += [self._new_variables(copies) for _ in range(cells)]
 
-    def constraints(self) -> Iterator[list[Clause] | AtMost]:
+    def constraints(self) -> Iterator[Piece]:
         """The formula in small pieces, so that it never stands in memory twice."""
         model = self._model
-        for group, copies in enumerate(model.copies):
-            literals = self._literals(model.group(group))
-            if copies == 1:
-                yield from self._exactly_one(literals)
-                continue
-            for cell in model.group(group):
-                yield [[more, -most] for more, most in pairwise(self._literals([cell]))]
-            yield from self._between(literals, copies, copies)
+        for group in range(model.groups):
+            yield from self._group(group)
         for row in map(model.row, range(model.rows)):
-            yield from self._between(self._literals(row.cells), row.low, row.high)
+            yield from self.row(row)
         if model.words is not None:
-            selectors = range(self.variables + 1, self.variables + 1 + len(model.words))
-            self.variables += len(selectors)
+            selectors = self._new_variables(len(model.words))
             for selector, word in zip(selectors, model.words, strict=True):
-                yield [[-selector, cell + 1] for cell in model.word_cells(word)]
+                yield [[-selector, self.unary[cell][0]] for cell in model.word_cells(word)]
             yield [list(selectors)]
 
+    def row(self, row: Row) -> Iterator[Piece]:
+        cells, low, high, coefficients = row
+        if max(coefficients or [1]) == 1:
+            if len(set(map(self._group_of.__getitem__, cells))) == len(cells):
+                yield from self._between(self._literals(cells), low, high)
+                return
+        terms, least = self._terms(row)
+        yield self._definitions
+        self._definitions = []
+        most = least + sum(weight for _, weight in terms)
+        negated = [(-literal, weight) for literal, weight in terms]
+        for side, bound in ((terms, high - least), (negated, most - low)):
+            for piece in weighted_at_most(side, bound, self._new_variables):
+                yield self._at_most(*piece) if isinstance(piece, AtMost) else piece
+
     def blocking_clause(self, assignment: Assignment) -> Clause:
-        """Any other assignment has less of some cell, since each group's total is fixed."""
-        return [1 - self._first[cell] - times for cell, times in Counter(assignment).items()]
+        """Any other secret has less of some cell, since each group's total is fixed."""
+        taken, end = Counter(assignment).items(), self._model.secret_cells
+        return [-self.unary[cell][times - 1] for cell, times in taken if cell < end]
 
     def decode(self, values: Sequence[int]) -> Assignment:
         """The assignment in a solver's model, which may stop at the last variable that it saw."""
+        true = {*values, *range(-self.variables, -len(values))}
         return tuple(
-            cell
-            for cell, (first, end) in enumerate(pairwise(self._first))
-            for value in values[first - 1 : end - 1]
-            if value > 0
+            [cell for cell, unary in enumerate(self.unary) for literal in unary if literal in true]
         )
 
-    def _literals(self, cells: Sequence[int]) -> list[int]:
-        first = self._first
-        return [literal for cell in cells for literal in range(first[cell], first[cell + 1])]
+    def _new_variables(self, count: int) -> range:
+        self.variables += count
+        return range(self.variables + 1 - count, self.variables + 1)
 
-    def _exactly_one(self, literals: list[int]) -> Iterator[list[Clause] | AtMost]:
-        yield [literals]
-        if len(literals) <= PAIRWISE_UP_TO:
-            yield [[-one, -other] for one, other in combinations(literals, 2)]
+    def _literals(self, cells: Sequence[int]) -> list[int]:
+        return list(chain.from_iterable(map(self.unary.__getitem__, cells)))
+
+    def _group(self, group: int) -> Iterator[Piece]:
+        cells, copies = self._model.group(group), self._model.copies[group]
+        shared = self._compact and len(cells) == 2
+        if copies > 1:
+            for cell in cells[:1] if shared else cells:
+                yield [[more, -most] for more, most in pairwise(self.unary[cell])]
+        if shared:
+            return
+        literals = self._literals(cells)
+        if copies > 1:
+            yield from self._between(literals, copies, copies)
+        elif len(literals) <= PAIRWISE_UP_TO:
+            yield [literals, *[[-one, -other] for one, other in combinations(literals, 2)]]
         else:
+            yield [literals]
             yield self._at_most(literals, 1)
 
-    def _between(self, literals: list[int], low: int, high: int) -> Iterator[list[Clause] | AtMost]:
+    def _terms(self, row: Row) -> tuple[list[Term], int]:
+        """The row's sum as weighted literals and a constant.
+
+        Just one cell of a single position is true. So its coefficients become steps, with a
+        literal for "this much or more", and weigh only as much as the largest of them.
+        """
+        model, terms, constant = self._model, list[Term](), 0
+        by_group: defaultdict[int, dict[int, int]] = defaultdict(dict)
+        for cell, coefficient in row.terms():
+            by_group[self._group_of[cell]][cell] = coefficient
+        for group, values in by_group.items():
+            cells = model.group(group)
+            floor = min(values.values()) if len(values) == len(cells) else 0
+            constant += floor * model.copies[group]
+            if model.copies[group] > 1:
+                above = [(cell, value - floor) for cell, value in values.items() if value > floor]
+                terms += [(literal, value) for cell, value in above for literal in self.unary[cell]]
+                continue
+            for below, step in pairwise(sorted({floor, *values.values()})):
+                reaching = tuple([cell for cell, value in values.items() if value >= step])
+                terms.append((self._union(reaching, cells), step - below))
+        return terms, constant
+
+    def _union(self, cells: tuple[int, ...], group: range) -> int:
+        """A literal that is true when the position takes one of these cells."""
+        if len(cells) == 1:
+            return self.unary[cells[0]][0]
+        if cells not in self._unions:
+            inside = self._literals(cells)
+            outside = self._literals(sorted(set(group).difference(cells)))
+            if len(outside) == 1:
+                return -outside[0]
+            (union,) = self._new_variables(1)
+            self._unions[cells] = union
+            for literal, members in ((union, inside), (-union, outside)):
+                self._definitions += [[-literal, *members], *[[literal, -m] for m in members]]
+        return self._unions[cells]
+
+    def _between(self, literals: list[int], low: int, high: int) -> Iterator[Piece]:
         yield self._at_most(literals, high)
         yield self._at_most([-literal for literal in literals], len(literals) - low)
 
-    def _at_most(self, literals: list[int], bound: int) -> list[Clause] | AtMost:
+    def _at_most(self, literals: list[int], bound: int) -> Piece:
         # PySAT raises on some of these edge cases, and miscounts its variables on the others.
         if bound < 0:
             return [[]]

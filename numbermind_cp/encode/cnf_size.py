@@ -1,13 +1,17 @@
 """Foresee the size of a CNF, so that one which would not fit in memory is never started."""
 
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import pairwise, repeat
 from math import ceil, comb, log2, sqrt
+from operator import mul
 
 from ..model.model import Model
 from ..runtime.errors import InputError
 from ..runtime.settings import CLAUSE_ENCODINGS
+from .pseudo_boolean import foreseen_counts
 
 # A clause costs about 150 bytes, as a Python list and again inside a solver.
 MAX_CLAUSES = 20_000_000
@@ -22,12 +26,10 @@ def estimate_clauses(model: Model, encoding: str) -> int:
         zip(_sizes(model.group_start), model.copies, strict=True)
     ).items():
         total += times * _group(cells, copies, encoding)
-    literals = _sizes(model.row_start)
-    if max(model.copies, default=1) > 1:
-        copies_of = model.cell_copies().__getitem__
-        literals = [sum(map(copies_of, model.row(row).cells)) for row in range(model.rows)]
-    for shape, times in Counter(zip(literals, model.low, model.high, strict=True)).items():
-        total += times * _between(*shape, encoding)
+    for (terms, weight, low, high), times in Counter(_row_shapes(model)).items():
+        for bound in (high, weight - low):
+            counts = foreseen_counts(terms, weight, bound)
+            total += times * sum(_at_most(*count, encoding) for count in counts)
     return round(total)
 
 
@@ -46,6 +48,25 @@ def require_fit(model: Model, encoding: str) -> int:
         f"the {encoding} encoding needs about {clauses:,} clauses, "
         f"past the limit of {MAX_CLAUSES:,}; {advice}"
     )
+
+
+def _row_shapes(model: Model) -> Iterator[tuple[int, int, int, int]]:
+    """Each row's number of literals, their total weight, and its bounds.
+
+    Only rows that must hold several cells of a group are looked at group by group.
+    """
+    merged = max(model.copies, default=1) > 1
+    copies_of = model.cell_copies() if merged else []
+    for cells, low, high, coefficients in map(model.row, range(model.rows)):
+        terms, weight = len(cells), sum(coefficients or [len(cells)])
+        if merged:
+            copies = list(map(copies_of.__getitem__, cells))
+            terms, weight = sum(copies), sum(map(mul, copies, coefficients or repeat(1)))
+        elif terms > model.groups:
+            groups = map(partial(bisect_right, model.group_start), cells)
+            steps = sorted(set(zip(groups, coefficients or repeat(1), strict=False)))
+            terms, weight = len(steps), sum(dict(steps).values())
+        yield terms, weight, low, high
 
 
 def _sizes(starts: Sequence[int]) -> list[int]:

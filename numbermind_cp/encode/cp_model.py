@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from ortools.sat.python import cp_model
 
-from ..model.model import Assignment, Model
+from ..model.model import Assignment, Model, Row
 
 
 def to_cp_model(model: Model, poll: Callable[[], None]) -> cp_model.CpModel:
@@ -23,19 +23,19 @@ def to_cp_model(model: Model, poll: Callable[[], None]) -> cp_model.CpModel:
         if copies == 1:
             proto.constraints.add().exactly_one.literals.extend(cells)
         else:
-            _add_sum(cp, list(cells), copies, copies)
+            _add_row(cp, Row(cells, copies, copies))
     for row in map(model.row, range(model.rows)):
         poll()
-        _add_sum(cp, list(row.cells), row.low, row.high)
+        _add_row(cp, row)
     if model.words is not None:
         _add_words(cp, model, poll)
     return cp
 
 
-def add_blocking_clause(cp: cp_model.CpModel, assignment: Assignment) -> None:
-    """Any other assignment has less of some cell, since each group's total is fixed."""
+def add_blocking_clause(cp: cp_model.CpModel, cells: Assignment) -> None:
+    """Any other secret has less of one of these cells, since each group's total is fixed."""
     literals = []
-    for cell, times in Counter(assignment).items():
+    for cell, times in Counter(cells).items():
         if cp.proto.variables[cell].domain[-1] == 1:
             literals.append(~cell)
         else:
@@ -45,13 +45,14 @@ def add_blocking_clause(cp: cp_model.CpModel, assignment: Assignment) -> None:
     cp.proto.constraints.add().bool_or.literals.extend(literals)
 
 
-def _add_sum(cp: cp_model.CpModel, cells: list[int], low: int, high: int) -> None:
+def _add_row(cp: cp_model.CpModel, row: Row) -> None:
+    cells, low, high, coefficients = row
     if low > high:
         cp.add_bool_or([])
         return
     linear = cp.proto.constraints.add().linear
     linear.vars.extend(cells)
-    linear.coeffs.extend([1] * len(cells))
+    linear.coeffs.extend(coefficients or [1] * len(cells))
     linear.domain.extend((low, high))
 
 
