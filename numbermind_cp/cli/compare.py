@@ -16,7 +16,7 @@ from .cactus import cactus
 from .figures import require_plot, save_figure
 from .output import describe_puzzle, duration, remark, say, to_json
 from .progress import DISPLAY
-from .runner import READING_OPTIONS, read_puzzles
+from .reading import READING_OPTIONS, read_puzzles
 
 CSV_FIELDS = ("backend", "sat_solver", "encoding", "status", "seconds", "variables", "constraints")
 

@@ -1,16 +1,18 @@
 """The entry point: find the command, and turn every failure into one line and an exit code."""
 
-import os
 import sys
+import warnings
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import click
 
 from .. import __version__
 from ..runtime.errors import InputError, InternalError
 from . import exits
+from .guard import guard_files
 from .output import remark
+from .streams import abandon, prepare_streams, reader_has_left
 
 # Each is a module of this package with a `command` in it.
 COMMANDS = (
@@ -36,6 +38,20 @@ class _LazyGroup(click.Group):
             return None
         command: click.Command = import_module(f"{__package__}.{cmd_name}").command
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        return name, command and _guarded(command), rest
+
+
+def _guarded(command: click.Command) -> click.Command:
+    def callback(**given: Any) -> Any:
+        guard_files(command, given)
+        return command.callback and command.callback(**given)
+
+    return click.Command(command.name, callback=callback, params=command.params, help=command.help)
 
 
 def _show_version(ctx: click.Context, _: click.Parameter, asked: bool) -> None:
@@ -63,7 +79,10 @@ def numbermind() -> None:
 def run(arguments: list[str]) -> int:
     """Run a command line, and return its exit code."""
     try:
-        with numbermind.make_context("numbermind", arguments) as context:
+        if sys.stdout is None:
+            raise InputError("standard output is closed")
+        with warnings.catch_warnings(), numbermind.make_context("numbermind", arguments) as context:
+            warnings.showwarning = lambda message, *_: remark(str(message))  # type: ignore[assignment]
             code = numbermind.invoke(context)
         sys.stdout.flush()
         return int(code or exits.DONE)
@@ -76,12 +95,12 @@ def run(arguments: list[str]) -> int:
     except KeyboardInterrupt:
         remark("Interrupted.")
         return exits.INTERRUPTED
-    except BrokenPipeError:
-        # The reader has left, as `head` does. Python would complain again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return exits.BROKEN_PIPE
     except OSError as error:
-        return _fail(str(error), exits.BAD_INPUT)
+        try:
+            sys.stdout.flush()
+        except OSError:
+            abandon(sys.stdout)
+        return exits.BROKEN_PIPE if reader_has_left(error) else _fail(str(error), exits.BAD_INPUT)
     except InternalError as error:
         return _fail(str(error), exits.INTERNAL)
     except Exception as error:
@@ -89,8 +108,7 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> NoReturn:
-    # A symbol that the terminal cannot show must not cost the result.
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[attr-defined]
+    prepare_streams()
     sys.exit(run(sys.argv[1:]))
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from ..runtime.settings import BACKENDS, BRANCHINGS, ENCODINGS, SAT_SOLVERS
+from .reading import reading as reading
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -19,12 +20,6 @@ def _together(*decorators: Decorator) -> Decorator:
     return decorate
 
 
-reading = _together(
-    click.option("--alphabet", metavar="SYMBOLS", help="The symbols, as in 01, 0-9, A-E or ACGT."),
-    click.option("--distinct", is_flag=True, help="No symbol repeats in the secret."),
-    click.option("--candidates", metavar="FILE", help="The secret is one of this file's words."),
-    click.option("--length", type=int, help="The secret's length, where no clue gives it."),
-)
 puzzle_file = _together(click.argument("file"), reading)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a result.")
 workers = click.option("--workers", type=int, help="Threads to use.  [default: all cores]")

@@ -1,13 +1,16 @@
 """Write results to standard output and remarks to standard error."""
 
 import sys
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
 from ..puzzle import Puzzle, Secret
-from ..puzzle.alphabet import describe_alphabet
+from ..puzzle.summary import puzzle_facts
+from ..puzzle.wording import harmless
 from ..puzzle.wording import plural as plural
 from .progress import DISPLAY
+from .streams import abandon
 
 # Users' text must not steer the terminal.
 _CONTROLS = {
@@ -22,8 +25,13 @@ def say(text: str = "", end: str = "\n") -> None:
 
 def remark(text: str) -> None:
     with DISPLAY.paused():
-        sys.stdout.flush()
-        print(text.translate(_CONTROLS), file=sys.stderr)
+        if sys.stdout is not None:
+            sys.stdout.flush()
+        try:
+            print(text.translate(_CONTROLS), file=sys.stderr, flush=True)
+        except OSError:
+            # A remark that no one can read must not cost the result.
+            abandon(sys.stderr)
 
 
 def to_json(result: Any, without: str = "", **fields: Any) -> str:
@@ -46,6 +54,29 @@ def secret_text(secret: Secret) -> str:
     return ", ".join(quoted)
 
 
+def some(names: Sequence[str], most: int = 20) -> str:
+    """The first few of a list, on one line."""
+    return ", ".join(map(harmless, names[:most])) + ", ..." * (len(names) > most)
+
+
+def columns(rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    """Indented lines, with the cells aligned to the left."""
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        cells = (
+            cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)
+        )
+        yield "  " + "  ".join(cells).rstrip()
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
 def duration(seconds: float) -> str:
     if seconds >= 0.9995:
         return f"{seconds:.1f} s"
@@ -54,13 +85,7 @@ def duration(seconds: float) -> str:
 
 def describe_puzzle(puzzle: Puzzle) -> str:
     """What was read, so that a misread file or a wrong alphabet is plain to see."""
-    alphabet = f"alphabet {describe_alphabet(puzzle.alphabet)}"
-    facts = [plural(len(puzzle.clues), "clue"), f"length {puzzle.length:,}", alphabet]
-    if puzzle.distinct:
-        facts.append("no symbol repeats")
-    if puzzle.candidates is not None:
-        facts.append(plural(len(puzzle.candidates), "candidate"))
-    return " ".join(["Read " + ", ".join(facts) + ".", *puzzle.notes])
+    return " ".join([f"Read {', '.join(puzzle_facts(puzzle))}.", *puzzle.notes])
 
 
 def _ratio(fraction: Any) -> str:

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from time import monotonic
+from time import perf_counter
 from typing import TYPE_CHECKING
 
 from ..runtime.budget import Progress, ProgressHook
@@ -22,7 +22,7 @@ class Display:
         self._progress = Progress("reading")
         self._lock: AbstractContextManager[object] = nullcontext()
         self._live: Live | None = None
-        self._started = self._last_write = monotonic()
+        self._started = self._last_write = perf_counter()
 
     @contextmanager
     def showing(self) -> Iterator[ProgressHook | None]:
@@ -34,7 +34,7 @@ class Display:
         def refresh() -> None:
             while not done.wait(REFRESH_SECONDS):
                 with self._lock:
-                    if monotonic() - self._last_write > QUIET_SECONDS:
+                    if perf_counter() - self._last_write > QUIET_SECONDS:
                         self._draw()
 
         self._lock, done = Lock(), Event()
@@ -51,7 +51,7 @@ class Display:
     def paused(self) -> Iterator[None]:
         with self._lock:
             self._clear()
-            self._last_write = monotonic()
+            self._last_write = perf_counter()
             yield
 
     def _update(self, progress: Progress) -> None:
@@ -73,7 +73,7 @@ class Display:
             self._live.start()
         stage, fraction = self._progress
         share = "" if fraction is None else f", about {fraction:.0%} done"
-        line = f"{stage}{share} ({monotonic() - self._started:.0f} s; Ctrl-C stops)"
+        line = f"{stage}{share} ({perf_counter() - self._started:.0f} s; Ctrl-C stops)"
         self._live.update(Text(line, style="dim"), refresh=True)
 
     def _clear(self) -> None:

@@ -1,35 +1,22 @@
 """Run a job on each puzzle of a file, under one deadline."""
 
-import os
-import sys
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from typing import Any, TypeVar, cast
 
-from ..formats import load_all
 from ..puzzle import Puzzle
 from ..runtime.budget import Budget
 from ..runtime.errors import InputError, Interrupted
 from . import exits
 from .output import say
 from .progress import DISPLAY
+from .reading import read_puzzles
 
 Result = TypeVar("Result")
-READING_OPTIONS = ("alphabet", "distinct", "candidates", "length")
-
-
-def read_puzzles(file: str, options: dict[str, Any]) -> list[Puzzle]:
-    """Read FILE, taking the options that say how out of `options`."""
-    reading = {name: options.pop(name) for name in READING_OPTIONS}
-    return load_all(sys.stdin.buffer if file == "-" else file, **reading)
 
 
 def protect_inputs(output: str, options: dict[str, Any]) -> None:
-    """Refuse an output that is, under any name, the puzzle's file or the list of candidates."""
-    for source in (options["file"], options["candidates"] or ""):
-        with suppress(OSError):
-            if os.path.isfile(output) and os.path.samefile(output, 0 if source == "-" else source):
-                raise InputError(f"cannot write {output}: it is an input of this command")
+    """`guard_files` has already done this for every option whose value is called OUT."""
 
 
 def run_each(

@@ -1,16 +1,30 @@
 """The `solve` command."""
 
 import sys
+from itertools import compress
 from typing import Any
 
 import click
 
-from ..puzzle import Puzzle
+from ..puzzle import Puzzle, Secret
+from ..puzzle.alphabet import DIGITS
 from ..runtime.errors import InputError
+from ..solving.key import KeyRow, key_rows, key_sheet
 from ..solving.solve import SolveResult, solve
 from . import exits, options
-from .output import describe_puzzle, duration, plural, remark, say, to_json
-from .runner import protect_inputs, run_each
+from .key_table import elimination_lines, key_table
+from .output import (
+    columns,
+    describe_puzzle,
+    duration,
+    plural,
+    remark,
+    say,
+    secret_text,
+    some,
+    to_json,
+)
+from .runner import run_each
 
 EXIT_CODES = {
     "unique": exits.DONE,
@@ -19,7 +33,6 @@ EXIT_CODES = {
     "multiple": exits.MULTIPLE,
     "unknown": exits.OUT_OF_TIME,
 }
-DIFFERENCES_NAMED = 20
 
 
 @click.command("solve")
@@ -29,6 +42,7 @@ DIFFERENCES_NAMED = 20
 @click.option("--limit", type=int, help="With --all, stop after this many.")
 @click.option("--cross-check", is_flag=True, help="Solve again with native, and compare.")
 @click.option("--proof", metavar="OUT", help="Write a certificate that `verify` can check.")
+@click.option("-o", "--output", metavar="OUT", help="Write the secret as an answer key, in CSV.")
 @options.backend
 @options.no_presolve
 @options.time_limit(None)
@@ -36,7 +50,7 @@ DIFFERENCES_NAMED = 20
 @options.scheduler
 @options.seed
 @options.as_json
-def command(**given: Any) -> int:
+def command(output: str | None, **given: Any) -> int:
     """Find the secret of FILE, and prove whether it is the only one."""
     listing = _Listing(given["as_json"]) if given["all"] else None
 
@@ -44,6 +58,8 @@ def command(**given: Any) -> int:
         code = listing.close(puzzle, result) if listing else _report(puzzle, result, as_json)
         if result.status == "none":
             remark("To see which clues conflict, and how to repair them, run: numbermind explain")
+        if output is not None:
+            remark(_write_key(result, output))
         if given["proof"] is not None:
             remark(_proof_remark(result))
             if result.complete and result.proof is None:
@@ -53,12 +69,28 @@ def command(**given: Any) -> int:
             return exits.OUT_OF_TIME
         return code
 
-    if given["proof"] == "-":
-        raise InputError("--proof needs a file, since the verdict goes to standard output")
-    if given["proof"] is not None:
-        protect_inputs(given["proof"], given)
+    if "-" in (given["proof"], output):
+        raise InputError("--proof and -o need a file, since the verdict goes to standard output")
+    if output is not None and (given["first"] or given["all"]):
+        raise InputError("-o writes a key that is proved unique, so not with --first or --all")
     given["on_solution"] = listing.add if listing else None
-    return run_each(solve, report, None if given["proof"] is None else "--proof", **given)
+    takes_one = "--proof" if given["proof"] is not None else output and "-o"
+    return run_each(solve, report, takes_one, **given)
+
+
+def _write_key(result: SolveResult, output: str) -> str:
+    from ..runtime.files import write_atomically
+    from ..runtime.spreadsheet import csv_file
+
+    if result.status != "unique":
+        advice = " To write each answer with its chance, run: numbermind odds -o"
+        return "No key was written." + advice * (result.status == "multiple")
+    write_atomically(output, csv_file(key_sheet(_key_rows(result))))
+    return f"Wrote the key to {output}."
+
+
+def _key_rows(result: SolveResult) -> list[KeyRow]:
+    return key_rows(result.positions, result.solutions[0], result.by_elimination)
 
 
 def _proof_remark(result: SolveResult) -> str:
@@ -73,19 +105,33 @@ def _report(puzzle: Puzzle, result: SolveResult, as_json: bool) -> int:
     if as_json:
         say(to_json(result))
         return EXIT_CODES[result.status]
-    for secret in result.solutions:
-        say(secret)
+    if isinstance(puzzle.alphabet, str) or not puzzle.positions:
+        for secret in result.solutions:
+            say(secret_text(secret))
     if result.status == "multiple":
-        differs = [one != other for one, other in zip(*result.solutions, strict=True)]
-        say("".join("^" if differ else " " for differ in differs).rstrip())
-        places = [str(position) for position, differ in enumerate(differs, 1) if differ]
-        named = ", ".join(places[:DIFFERENCES_NAMED]) + ", ..." * (len(places) > DIFFERENCES_NAMED)
-        where = f"{plural(len(places), 'position')} ({named})"
-        say(f"Multiple solutions: these two both fit, and differ at {where}.")
+        _show_differences(puzzle, *result.solutions)
     else:
+        if result.solutions and puzzle.positions:
+            say("\n".join(key_table(puzzle, _key_rows(result))))
         say(_verdict(result))
+        # A plain string of digits is Number Mind itself, and no one's exam.
+        if result.by_elimination and not puzzle.positions and puzzle.alphabet != DIGITS:
+            say(*elimination_lines(_key_rows(result)))
     say(_footer(puzzle, result))
     return EXIT_CODES[result.status]
+
+
+def _show_differences(puzzle: Puzzle, one: Secret, other: Secret) -> None:
+    differs = [mine != theirs for mine, theirs in zip(one, other, strict=True)]
+    names = puzzle.positions or [str(number) for number in range(1, puzzle.length + 1)]
+    marks = ["^" if differ else " " for differ in differs]
+    if isinstance(one, str):
+        say("".join(marks).rstrip())
+    elif puzzle.positions:
+        say("\n".join(columns(list(zip(names, one, other, marks, strict=True)))))
+    places = list(compress(names, differs))
+    where = f"{plural(len(places), 'position')} ({some(places)})"
+    say(f"Multiple solutions: these two both fit, and differ at {where}.")
 
 
 def _verdict(result: SolveResult) -> str:
@@ -113,13 +159,13 @@ class _Listing:
         self._as_json = as_json
         self._listed = 0
 
-    def add(self, secret: str) -> None:
+    def add(self, secret: Secret) -> None:
         if self._as_json:
             import json
 
             say((", " if self._listed else '{"solutions": [') + json.dumps(secret), end="")
         else:
-            say(secret)
+            say(secret_text(secret))
         sys.stdout.flush()
         self._listed += 1
 

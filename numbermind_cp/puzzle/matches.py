@@ -36,3 +36,17 @@ def match_tallies(guesses: str, secret: str, weights: Sequence[int] | None) -> a
                 total += weight
         tallies.append(total)
     return array("i", tallies)
+
+
+def unguessed(guesses: str, secret: str) -> list[int]:
+    """For guesses laid end to end, the positions at which none matches."""
+    length: cython.Py_ssize_t = len(secret)
+    position: cython.Py_ssize_t
+    positions = []
+    for position in range(length):
+        at: cython.Py_ssize_t = position
+        while at < len(guesses) and guesses[at] != secret[position]:
+            at += length
+        if at >= len(guesses):
+            positions.append(position)
+    return positions

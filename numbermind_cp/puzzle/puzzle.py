@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ..runtime.display import Displayed
 from ..runtime.errors import InputError
 from .clues import Clue
 from .coercion import puzzle_fields
@@ -28,7 +29,7 @@ class Violation(NamedTuple):
 
 
 @dataclass(frozen=True, init=False, eq=False)
-class Puzzle:
+class Puzzle(Displayed):
     """Each rule's keyword takes Python values, or the text of its line in a puzzle file.
 
     `alphabet_assumed` says that the alphabet is only the symbols seen, so a job must confirm

@@ -1,11 +1,12 @@
 """One deadline over a whole job, and the channel on which it reports progress."""
 
 import math
+import warnings
 from collections.abc import Callable
-from time import monotonic
+from time import perf_counter
 from typing import NamedTuple
 
-from .errors import InputError, OutOfTime
+from .errors import InputError, OutOfTime, Remark
 
 
 class Progress(NamedTuple):
@@ -26,25 +27,30 @@ class Budget:
     ) -> None:
         if time_limit is not None and not time_limit >= 0:
             raise InputError(f"the time limit must be 0 or more seconds, not {time_limit}")
-        self._started = monotonic()
+        # On Windows, `monotonic` ticks only every 16 ms.
+        self._started = perf_counter()
         self._deadline = math.inf if time_limit is None else self._started + time_limit
         self._progress = progress
 
     def check(self) -> None:
         """Raise OutOfTime once the deadline has passed."""
-        if monotonic() >= self._deadline:
+        if perf_counter() >= self._deadline:
             raise OutOfTime
 
     def report(self, stage: str, fraction: float | None = None) -> None:
         if self._progress is not None:
             self._progress(Progress(stage, fraction))
 
+    def remark(self, text: str) -> None:
+        """Tell the user of trouble that the job has got round."""
+        warnings.warn(text, Remark, stacklevel=2)
+
     def elapsed(self) -> float:
-        return monotonic() - self._started
+        return perf_counter() - self._started
 
     def remaining(self) -> float:
         """Seconds left; infinite without a time limit."""
-        return max(0.0, self._deadline - monotonic())
+        return max(0.0, self._deadline - perf_counter())
 
     def within(self, seconds: float) -> "Budget":
         """A budget for one step, which ends no later than this one."""

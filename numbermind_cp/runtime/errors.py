@@ -15,6 +15,10 @@ class InternalError(RuntimeError):
     """A solver failed, gave a secret that breaks a clue, or disagreed with another."""
 
 
+class Remark(RuntimeWarning):
+    """Something went wrong that does not touch the result."""
+
+
 class OutOfTime(Exception):
     """The deadline passed. Jobs turn this into a result, so their callers never see it."""
 

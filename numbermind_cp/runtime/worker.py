@@ -12,6 +12,7 @@ from contextlib import contextmanager, suppress
 from importlib import import_module
 from queue import Empty, Full, Queue
 from threading import Lock, Thread
+from time import sleep
 from typing import Any
 
 from .budget import Budget
@@ -20,6 +21,8 @@ from .interrupts import ctrl_c_deferred
 
 PATIENCE = 0.02
 BACKLOG = 1000
+HEARTBEAT = ...
+HEARTBEAT_SECONDS = 0.1
 
 
 class Outlet:
@@ -124,9 +127,10 @@ class Worker:
             self._deliver(error)
 
     def _supervise(self, arguments: tuple[Any, ...]) -> None:
+        import subprocess
         from subprocess import DEVNULL, PIPE, Popen
 
-        # Its own session keeps the terminal's Ctrl-C away from the solver.
+        # Its own session or group keeps the terminal's Ctrl-C away from the solver.
         child = Popen(
             [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
             stdin=PIPE,
@@ -134,6 +138,7 @@ class Worker:
             stderr=DEVNULL,
             env={**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
             start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         assert child.stdin and child.stdout
         with suppress(OSError), child, self._outlet.stopping_by(child.kill):
@@ -143,7 +148,8 @@ class Worker:
                 child.stdin.flush()
                 while (item := pickle.load(child.stdout)) is not None:
                     self._outlet.check()
-                    self._deliver(item)
+                    if item is not HEARTBEAT:
+                        self._deliver(item)
             except (EOFError, OSError, pickle.UnpicklingError):
                 message = f"the solver's process ended with code {child.wait()}"
                 raise InternalError(message) from None
@@ -152,27 +158,37 @@ class Worker:
 
 
 def serve() -> None:
-    """The child's side. It ends with its parent, whose death closes standard input."""
+    """The child's side. It ends with its parent, when its next heartbeat finds no reader.
+
+    Waiting for standard input to close would be simpler, but on Windows NumPy cannot be
+    imported while a thread does that.
+    """
     channel = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
+    sending = Lock()
 
     def send(item: Any) -> None:
-        pickle.dump(item, channel)
-        channel.flush()
+        message = pickle.dumps(item)
+        with sending:
+            try:
+                channel.write(message)
+                channel.flush()
+            except OSError:
+                os._exit(1)
+
+    def beat() -> None:
+        while True:
+            sleep(HEARTBEAT_SECONDS)
+            send(HEARTBEAT)
 
     task, arguments = pickle.load(sys.stdin.buffer)
-    Thread(target=_exit_with_parent, daemon=True).start()
+    Thread(target=beat, daemon=True).start()
     try:
         _find(task)(Outlet(send), *arguments)
     except Exception as error:
         send(error)
     send(None)
     os._exit(0)
-
-
-def _exit_with_parent() -> None:
-    sys.stdin.buffer.read()
-    os._exit(1)
 
 
 def _find(task: str) -> Any:

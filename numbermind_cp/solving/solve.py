@@ -1,16 +1,19 @@
 """Find the secret, and prove whether it is the only one."""
 
 import os
+import sys
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from ..puzzle import Puzzle
+from ..puzzle import Puzzle, Secret, require_puzzle
 from ..runtime.budget import Budget, ProgressHook
-from ..runtime.errors import InputError, InternalError, Interrupted, OutOfTime
+from ..runtime.display import Displayed
+from ..runtime.errors import InputError, InternalError, until_stopped
 from ..runtime.settings import Settings
 from .alphabet_check import confirm_alphabet
+from .key import by_elimination
 from .secrets import Secrets
 
 if TYPE_CHECKING:
@@ -20,22 +23,25 @@ Status = Literal["unique", "found", "none", "multiple", "unknown"]
 
 
 @dataclass(frozen=True)
-class SolveResult:
+class SolveResult(Displayed):
     """`backend` names what decided: a back end, or "presolve" where that was enough.
 
     `complete` says that every solution was found. `cross_checked` says that `native` finished
-    and agreed. `proof` is the path of the certificate, if one was written.
+    and agreed. `proof` is the path of the certificate, if one was written. `by_elimination`
+    lists the questions, from 1, whose answer in an exam's unique key is on no sheet.
     """
 
     status: Status
-    solutions: tuple[str, ...]
+    solutions: tuple[Secret, ...]
     complete: bool
     clues: int
-    alphabet: str
+    alphabet: Secret
     backend: str
     seconds: float
     cross_checked: bool = False
     proof: str | None = None
+    positions: tuple[str, ...] | None = None
+    by_elimination: tuple[int, ...] = ()
 
 
 def solve(
@@ -55,7 +61,7 @@ def solve(
     encoding: str | None = None,
     branching: str = "fewest",
     executor: "Executor | None" = None,
-    on_solution: Callable[[str], None] | None = None,
+    on_solution: Callable[[Any], None] | None = None,
     progress: ProgressHook | None = None,
 ) -> SolveResult:
     """Find a secret, then a second one or the proof that there is none.
@@ -65,14 +71,15 @@ def solve(
     `proof` is a file to write a certificate to, if the status is `unique` or `none`.
     Ctrl-C raises Interrupted, which carries the result so far.
     """
+    require_puzzle(puzzle)
     budget = Budget(time_limit, progress)
     settings = Settings(backend, presolve, workers, seed, sat_solver, encoding, branching, executor)
     wanted = _wanted(first, all, limit)
     if proof is not None:
         _require_provable(proof, first or all)
     run = _Run(puzzle, settings, budget, wanted, limit, on_solution, fingerprint=cross_check)
-    cross_checked = False
-    try:
+
+    def work() -> None:
         if all:
             confirm_alphabet(puzzle, budget, workers)
         run.collect()
@@ -84,12 +91,8 @@ def solve(
         if cross_check:
             reference = Settings("native", branching=branching)
             run.compare(_Run(puzzle, reference, budget, wanted, limit, lambda _: None, True))
-            cross_checked = True
-    except OutOfTime:
-        pass
-    except KeyboardInterrupt:
-        raise Interrupted(run.result(False)) from None
-    return run.result(cross_checked)
+
+    return until_stopped(work, run.result)
 
 
 def _require_provable(proof: str | os.PathLike[str], listing: bool) -> None:
@@ -110,7 +113,7 @@ def _wanted(first: bool, every: bool, limit: int | None) -> int | None:
     if limit < 1:
         raise InputError(f"the limit must be 1 or more, not {limit}")
     # One past the limit tells whether the list is complete.
-    return limit + 1
+    return min(limit + 1, sys.maxsize)
 
 
 class _Run:
@@ -123,7 +126,7 @@ class _Run:
         budget: Budget,
         wanted: int | None,
         limit: int | None,
-        on_solution: Callable[[str], None] | None,
+        on_solution: Callable[[Any], None] | None,
         fingerprint: bool,
     ) -> None:
         self._puzzle = puzzle
@@ -132,11 +135,12 @@ class _Run:
         self._limit = limit
         self._on_solution = on_solution
         self._secrets = Secrets(puzzle, settings, budget, wanted)
-        self._kept: list[str] = []
+        self._kept: list[Secret] = []
         self._found = 0
         # A sum of hashes compares two listings in any order without holding either.
         self._fingerprint = 0 if fingerprint else None
         self._proof: str | None = None
+        self._cross_checked = False
         self.exhausted = False
         self.finished = False
 
@@ -167,23 +171,27 @@ class _Run:
                 f"the back ends disagree: {self._secrets.decided_by} found {self._found} "
                 f"{self._kept[:2]}, and native found {reference._found} {reference._kept[:2]}"
             )
+        self._cross_checked = True
 
-    def result(self, cross_checked: bool) -> SolveResult:
+    def result(self) -> SolveResult:
         status: Status = "unknown"
         if self.finished and self._found == 1:
             status = "unique" if self.exhausted else "found"
         elif self.finished:
             status = "multiple" if self._found else "none"
+        puzzle = self._puzzle
         return SolveResult(
             status,
             tuple(self._kept),
             self.finished and self.exhausted,
-            len(self._puzzle.clues),
-            self._puzzle.alphabet,
+            len(puzzle.clues),
+            puzzle.alphabet,
             self._secrets.decided_by,
             self._budget.elapsed(),
-            cross_checked,
+            self._cross_checked,
             self._proof,
+            puzzle.positions,
+            by_elimination(puzzle, puzzle.encode(self._kept[0])) if status == "unique" else (),
         )
 
     def _keep(self, secret: str) -> None:
