@@ -1,7 +1,9 @@
 """Time one solver on one puzzle, warm, in a process of its own."""
 
 import os
+import signal
 from collections.abc import Callable
+from contextlib import suppress
 from statistics import median
 from typing import NamedTuple
 
@@ -11,12 +13,12 @@ from numbermind_cp.runtime.errors import OutOfTime
 from numbermind_cp.runtime.worker import Outlet, Worker
 
 from .families import planted
-from .peers import PEERS, VERDICTS
+from .peers import PEERS, VERDICTS, prepare
 from .targets import timed
 
 MAX_MEGABYTES = 4000
 # Quick runs are repeated for about this long, and the median is kept.
-REPEAT_SECONDS = 0.5
+REPEAT_SECONDS = 0.2
 MAX_REPEATS = 15
 
 
@@ -47,6 +49,10 @@ def contest(solver: str, puzzle: nm.Puzzle, limit: float, **options: object) -> 
                 budget = Budget(limit)
         except (OutOfTime, nm.InputError):
             pass
+        finally:
+            # An outside program that the child has started goes with it.
+            with suppress(ProcessLookupError):
+                os.killpg(pid, signal.SIGKILL)
     if verdict not in VERDICTS:
         return Timing(None, limit, megabytes)
     return Timing(verdict, median(seconds), megabytes)
@@ -58,6 +64,7 @@ def _compete(outlet: Outlet, solver: str, puzzle: nm.Puzzle, options: dict) -> N
 
     run: Callable[[nm.Puzzle], str] = PEERS.get(solver, ours)
     run(planted("uniform", 6, 4, 5, seed=0)[0])
+    prepare(solver, puzzle)
     outlet.send(os.getpid())
     while True:
         seconds, verdict = timed(lambda: run(puzzle))
