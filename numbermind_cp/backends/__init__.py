@@ -5,7 +5,7 @@ from contextlib import closing
 from importlib import import_module
 from itertools import islice
 
-from ..model.components import linked_groups
+from ..model.components import components
 from ..model.model import Assignment, Model
 from ..model.presolve import presolve
 from ..model.reduction import Reduction
@@ -60,10 +60,9 @@ class Solutions:
     def _answers(self, model: Model, apart: bool) -> Answers:
         settings, budget = self._settings, self._budget
         backend: Backend = import_module(f"{__name__}.{settings.backend}").answers
-        if apart and len(linked := linked_groups(model, budget.check)) > 1:
+        if apart and len(pieces := components(model, budget.check)) > 1:
             from . import parts
 
-            pieces = parts.split(model, linked, budget)
             return parts.answers(backend, pieces, settings, budget, self._wanted)
         return backend(model, settings, budget, self._wanted)
 

@@ -8,7 +8,9 @@ cdef class Bound:
     cdef int kept_levels
     cdef int* picks
     cdef double taken_share
-    cdef int* fixed_weights
+    cdef readonly long long scale
+    cdef float* shrink
+    cdef long long* fixed_weights
     cdef long long* cell_weight
 
     cdef int tighten(self, int effort) except -1 nogil

@@ -1,6 +1,6 @@
 """The weighted bound, in exact integer arithmetic.
 
-Give each row t an integer weight y[t], and each cell the sum w of the weights of its rows. In a
+Give each row t an integer weight y[t], and each cell the sum w of y[t] * coefficient. In a
 solution the true cells weigh at least sum(y[t] * m[t]), where m[t] is the row's `low` for a
 positive weight and its `high` for a negative one. So
 
@@ -25,9 +25,11 @@ if cython.compiled:
 else:
     from .domains import Domains
 
-SCALE = cython.declare(cython.int, 4096)
-# With the limits on a puzzle's size, this keeps every sum far inside 64 bits.
-MAX_FIXED = cython.declare(cython.int, 2**22)
+# The rounded multipliers resolve a fit to this part of one, and no multiplier passes the second.
+RESOLUTION = cython.declare(cython.int, 4096)
+MAX_MULTIPLIER = cython.declare(cython.float, 1024)
+# The fits see each row shrunk until no coefficient is above this.
+MAX_FITTED = cython.declare(cython.double, 8)
 
 
 @cython.cclass
@@ -41,8 +43,10 @@ class Bound:
         self.kept_weights = state.floats(kept_levels * state.rows)
         self.picks = state.ints(state.groups + 1)
         self.taken_share = 0.5
-        self.fixed_weights = state.ints(state.rows)
+        self.fixed_weights = state.longs(state.rows)
         self.cell_weight = state.longs(state.cells)
+        self.shrink = state.floats(state.rows)
+        _choose_scales(self, state)
 
     @cython.cfunc
     @cython.nogil
@@ -126,18 +130,35 @@ class Bound:
         Every group needs a live cell. Nothing is propagated, and the weights carry no claim.
         """
         state: Domains = self.state
-        cell: cython.int
         row: cython.int
-        state.undo(0)
-        for cell in range(state.cells):
-            if not live[cell]:
-                state.ban(cell)
+        state.restrict(live)
         for row in range(state.rows):
-            self.weights[row] = 0 if start is None else start[row] / SCALE
+            self.weights[row] = 0 if start is None else start[row] / self.shrink[row] / self.scale
         self.fit(effort)
         self.choose(0)
         _weigh_rows(self, state)
-        return array("i", [self.fixed_weights[row] for row in range(state.rows)]), self.picks[0]
+        return array("q", [self.fixed_weights[row] for row in range(state.rows)]), self.picks[0]
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _choose_scales(bound: Bound, state: Domains) -> cython.void:
+    """Shrink the rows for the fit, and take the finest `scale` that keeps all sums in 63 bits."""
+    smallest_shrink: cython.double = 1
+    total: cython.double = 1
+    row: cython.Py_ssize_t
+    entry: cython.Py_ssize_t
+    for row in range(state.rows):
+        smallest: cython.int = state.largest[row]
+        if smallest > 1:
+            for entry in range(state.row_start[row], state.row_start[row + 1]):
+                smallest = min(smallest, state.row_coefficients[entry])
+        bound.shrink[row] = 1 / max(smallest, state.largest[row] / MAX_FITTED)
+        smallest_shrink = min(smallest_shrink, bound.shrink[row])
+        total += bound.shrink[row] * (2.0 * state.reach[row] + 1)
+    most: cython.double = 2.0**61 / MAX_MULTIPLIER / total
+    bound.scale = cython.cast(cython.longlong, max(1, min(RESOLUTION / smallest_shrink, most)))
 
 
 @cython.cfunc
@@ -148,15 +169,22 @@ def _weigh_rows(bound: Bound, state: Domains) -> cython.longlong:
     total: cython.longlong = 0
     row: cython.Py_ssize_t
     for row in range(state.rows):
-        rounded: cython.int = cython.cast(cython.int, SCALE * bound.weights[row])
+        fitted: cython.double = max(-MAX_MULTIPLIER, min(MAX_MULTIPLIER, bound.weights[row]))
+        weight: cython.longlong = cython.cast(
+            cython.longlong, fitted * bound.shrink[row] * bound.scale
+        )
+        # Clamping the integer as well stops whatever a NaN has turned into.
+        most: cython.longlong = cython.cast(
+            cython.longlong, MAX_MULTIPLIER * bound.shrink[row] * bound.scale
+        )
+        weight = max(-most, min(most, weight))
         if state.low[row] < state.high[row] and state.is_slack(row):
-            rounded = 0
-        bound.fixed_weights[row] = max(-MAX_FIXED, min(MAX_FIXED, rounded))
-        weight: cython.longlong = bound.fixed_weights[row]
+            weight = 0
+        bound.fixed_weights[row] = weight
         if weight > 0:
-            total += weight * max(state.low[row], 0)
+            total += weight * max(0, min(state.low[row], state.reach[row] + 1))
         else:
-            total += weight * min(state.high[row], state.reach[row])
+            total += weight * max(-1, min(state.high[row], state.reach[row]))
     return total
 
 
@@ -165,7 +193,8 @@ def _weigh_rows(bound: Bound, state: Domains) -> cython.longlong:
 @cython.exceptval(check=False)
 def _weigh_cells(bound: Bound, state: Domains) -> cython.longlong:
     """The most that the open positions can weigh. Leaves each live cell's shortfall behind."""
-    fixed: cython.p_int = bound.fixed_weights
+    fixed: cython.p_longlong = bound.fixed_weights
+    weighted: cython.bint = state.weighted
     column_rows: cython.p_int = state.column_rows
     total: cython.longlong = 0
     group: cython.Py_ssize_t
@@ -179,7 +208,8 @@ def _weigh_cells(bound: Bound, state: Domains) -> cython.longlong:
             if state.live[cell]:
                 weight: cython.longlong = 0
                 for entry in range(state.column_start[cell], state.column_start[cell + 1]):
-                    weight += fixed[column_rows[entry]]
+                    coefficient: cython.int = state.column_coefficients[entry] if weighted else 1
+                    weight += coefficient * fixed[column_rows[entry]]
                 bound.cell_weight[cell] = weight
                 top = max(top, weight)
         total += state.remaining[group] * top

@@ -1,9 +1,11 @@
-"""Find which groups of a Model are linked by rows."""
+"""Split a Model into its connected components: the parts that share no row."""
 
 # mypy: allow-untyped-decorators, no-warn-return-any
 
-from collections.abc import Callable
-from typing import Any
+from array import array
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+from typing import NamedTuple
 
 import cython
 
@@ -12,8 +14,52 @@ if cython.compiled:
 else:
     from ..runtime.kernel import Kernel
 
+from .model import Model, bare_model
 
-def linked_groups(model: Any, poll: Callable[[], None]) -> list[list[int]]:
+
+class Part(NamedTuple):
+    """A component, with the numbers that its cells, groups and rows have in the whole Model."""
+
+    model: Model
+    cells: Sequence[int]
+    groups: Sequence[int]
+    rows: Sequence[int]
+
+
+def components(model: Model, poll: Callable[[], None]) -> list[Part]:
+    """The parts of a Model without a word list, smallest first. Empty rows join group 0."""
+    linked = linked_groups(model, poll)
+    if len(linked) <= 1:
+        return [Part(model, range(model.cells), range(model.groups), range(model.rows))]
+    part_of, local = [0] * model.cells, [0] * model.cells
+    cells = [[cell for group in groups for cell in model.group(group)] for groups in linked]
+    for number, members in enumerate(cells):
+        poll()
+        for index, cell in enumerate(members):
+            part_of[cell], local[cell] = number, index
+    rows: list[list[int]] = [[] for _ in linked]
+    for row in range(model.rows):
+        start = model.row_start[row]
+        rows[part_of[model.row_cells[start]] if start < model.row_start[row + 1] else 0].append(row)
+    parts = []
+    for groups, members, numbers in zip(linked, cells, rows, strict=True):
+        poll()
+        bare = bare_model(
+            array("i", accumulate([len(model.group(group)) for group in groups], initial=0)),
+            array("i", [model.copies[group] for group in groups]),
+        )
+        auxiliary = sum([group >= model.groups - model.auxiliary for group in groups])
+        part = bare._replace(auxiliary=auxiliary).with_rows(
+            [
+                whole._replace(cells=array("i", map(local.__getitem__, whole.cells)))
+                for whole in map(model.row, numbers)
+            ]
+        )
+        parts.append(Part(part, members, groups, numbers))
+    return sorted(parts, key=lambda part: len(part.cells))
+
+
+def linked_groups(model: Model, poll: Callable[[], None]) -> list[list[int]]:
     """The sets of groups that share no row with each other, by union-find."""
     kernel: Kernel = Kernel(poll)
     groups: cython.int = model.groups

@@ -5,8 +5,7 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
 
 import cython
 
@@ -16,6 +15,8 @@ else:
     from ..runtime.kernel import Kernel
 
 from ..runtime.kernel import zeros
+from .columns import transposed
+from .model import Model
 
 
 @cython.cclass
@@ -23,11 +24,16 @@ class Domains(Kernel):
     """What is left of a Model after some cells were taken and others banned.
 
     A group has `remaining` positions to fill from its `size` live cells, and is open while
-    that is above 0. A row still needs between `low` and `high` true cells, and can get at most
-    `reach`. A step of the trail is `cell` for a take and `~cell` for a ban.
+    that is above 0. A row still needs a sum between `low` and `high`. Its `reach` is what its
+    live cells would give if each filled its group. A step of the trail is `cell` for a take and
+    `~cell` for a ban.
+
+    The coefficients may be read only if the Model is `weighted`. Loops test a local copy of that
+    flag, so the C compiler makes a version of each without them. A row is `crowded` if it may
+    hold several cells of one group; its reach is then only an upper bound, and `span` is exact.
     """
 
-    def __init__(self, model: Any, poll: Callable[[], None]) -> None:
+    def __init__(self, model: Model, poll: Callable[[], None]) -> None:
         Kernel.__init__(self, poll)
         self.groups = model.groups
         self.cells = model.cells
@@ -37,8 +43,15 @@ class Domains(Kernel):
         self.row_start = self.view(model.row_start)
         self.row_cells = self.view(model.row_cells)
         self.group_of = self.ints(self.cells)
-        self.column_start = self.ints(self.cells + 2)
-        self.column_rows = self.ints(self.entries)
+        columns = transposed(model, poll)
+        self.column_start = self.view(columns.start)
+        self.column_rows = self.view(columns.rows)
+        self.weighted = model.coefficients is not None
+        if self.weighted:
+            self.row_coefficients = self.view(model.coefficients)
+            self.column_coefficients = self.view(columns.coefficients)
+        self.largest = self.ints(self.rows)
+        self.crowded = self.ints(self.rows)
         self.live = self.ints(self.cells)
         self.size = self.ints(self.groups)
         self.remaining = self.view(model.copies[:])
@@ -50,7 +63,13 @@ class Domains(Kernel):
         self.mark = 0
         with cython.nogil:
             _open_groups(self)
-            _index_columns(self)
+            _survey_rows(self)
+        if self.any_crowded:
+            self.touched_groups = self.ints(self.groups)
+            self.group_count = self.ints(self.groups)
+            self.group_floor = self.ints(self.groups)
+            self.group_ceiling = self.ints(self.groups)
+            self.coefficient_of = self.ints(self.cells)
 
     @cython.cfunc
     @cython.nogil
@@ -58,6 +77,16 @@ class Domains(Kernel):
     def is_slack(self, row: cython.int) -> cython.int:
         """Whether the row holds whatever the open positions take."""
         return self.low[row] <= 0 and self.reach[row] <= self.high[row]
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def span(self, row: cython.int) -> cython.int:
+        """Set `floor` and `ceiling` to the least and the most that the row can still get."""
+        self.floor, self.ceiling = 0, self.reach[row]
+        if self.crowded[row]:
+            _span_groups(self, row)
+        return 0
 
     @cython.cfunc
     @cython.nogil
@@ -123,15 +152,28 @@ class Domains(Kernel):
                     self.spend(0)
             before: cython.int = self.mark
             for row in range(self.rows):
-                if self.high[row] <= 0 or self.reach[row] <= self.low[row]:
+                largest: cython.int = self.largest[row]
+                if self.high[row] < largest or self.reach[row] - largest < self.low[row]:
                     if self.high[row] < 0 or self.reach[row] < self.low[row]:
                         return 0
                     if self.reach[row]:
                         _saturate(self, row)
                         self.spend(0)
             self.spend(self.groups + self.rows)
+            if self.mark == before and self.any_crowded:
+                for row in range(self.rows):
+                    if self.crowded[row] and self.reach[row] and not _narrow(self, row):
+                        return 0
             if self.mark == before:
                 return 1
+
+    def restrict(self, live: Sequence[int]) -> None:
+        """Start afresh with only these cells live. Nothing is taken or propagated."""
+        cell: cython.int
+        self.undo(0)
+        for cell in range(self.cells):
+            if not live[cell]:
+                self.ban(cell)
 
     def steps(self, mark: cython.int) -> array[int]:
         """A copy of the trail up to `mark`."""
@@ -164,26 +206,27 @@ def _open_groups(state: Domains) -> cython.void:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(-1, check=False)
-def _index_columns(state: Domains) -> cython.int:
-    """List the rows of each cell, by a counting sort, and find each row's reach."""
-    start: cython.p_int = state.column_start
-    row_cells: cython.p_int = state.row_cells
+def _survey_rows(state: Domains) -> cython.int:
+    """Find each row's reach and largest coefficient, and whether it is crowded."""
+    weighted: cython.bint = state.weighted
     entry: cython.Py_ssize_t
-    cell: cython.Py_ssize_t
     row: cython.int
-    for entry in range(state.entries):
-        start[row_cells[entry] + 2] += 1
-    for cell in range(state.cells):
-        start[cell + 2] += start[cell + 1]
+    state.any_crowded = False
     for row in range(state.rows):
         reach: cython.int = 0
+        largest: cython.int = 1
+        crowded: cython.int = 0
+        previous: cython.int = -1
         for entry in range(state.row_start[row], state.row_start[row + 1]):
-            cell = row_cells[entry]
-            state.column_rows[start[cell + 1]] = row
-            start[cell + 1] += 1
-            reach += state.remaining[state.group_of[cell]]
-        state.reach[row] = reach
-        state.spend(4 * (state.row_start[row + 1] - state.row_start[row]))
+            group: cython.int = state.group_of[state.row_cells[entry]]
+            coefficient: cython.int = state.row_coefficients[entry] if weighted else 1
+            reach += coefficient * state.remaining[group]
+            largest = max(largest, coefficient)
+            crowded |= group <= previous
+            previous = group
+        state.reach[row], state.largest[row], state.crowded[row] = reach, largest, crowded
+        state.any_crowded |= crowded
+        state.spend(5 * (state.row_start[row + 1] - state.row_start[row]))
     return 0
 
 
@@ -192,9 +235,11 @@ def _index_columns(state: Domains) -> cython.int:
 @cython.nogil
 @cython.exceptval(check=False)
 def _add_reach(state: Domains, cell: cython.int, change: cython.int) -> cython.void:
+    weighted: cython.bint = state.weighted
     entry: cython.Py_ssize_t
     for entry in range(state.column_start[cell], state.column_start[cell + 1]):
-        state.reach[state.column_rows[entry]] += change
+        coefficient: cython.int = state.column_coefficients[entry] if weighted else 1
+        state.reach[state.column_rows[entry]] += coefficient * change
     state.work += 4 + state.column_start[cell + 1] - state.column_start[cell]
 
 
@@ -218,11 +263,13 @@ def _count_remaining(state: Domains, cell: cython.int, change: cython.int) -> cy
     group: cython.int = state.group_of[cell]
     entry: cython.Py_ssize_t
     other: cython.int
+    weighted: cython.bint = state.weighted
     for entry in range(state.column_start[cell], state.column_start[cell + 1]):
         row: cython.Py_ssize_t = state.column_rows[entry]
-        state.low[row] += change
-        state.high[row] += change
-        state.reach[row] += change
+        amount: cython.int = state.column_coefficients[entry] * change if weighted else change
+        state.low[row] += amount
+        state.high[row] += amount
+        state.reach[row] += amount
     state.work += 2 * (state.column_start[cell + 1] - state.column_start[cell])
     before: cython.int = state.remaining[group]
     state.remaining[group] = before + change
@@ -251,11 +298,77 @@ def _take_survivor(state: Domains, group: cython.int) -> cython.void:
 @cython.nogil
 @cython.exceptval(check=False)
 def _saturate(state: Domains, row: cython.int) -> cython.void:
-    """Ban the live cells of a row that is full, or take those of one that needs them all."""
-    full: cython.bint = state.high[row] == 0
+    """Ban the live cells that would overfill a row, and take those that it cannot do without."""
     entry: cython.int
     for entry in range(state.row_start[row], state.row_start[row + 1]):
         cell: cython.int = state.row_cells[entry]
+        coefficient: cython.int = state.row_coefficients[entry] if state.weighted else 1
         while state.live[cell]:
-            state.replay(~cell if full else cell)
+            if coefficient > state.high[row]:
+                state.ban(cell)
+            elif state.reach[row] - coefficient < state.low[row]:
+                state.take(cell)
+            else:
+                break
     state.work += state.row_start[row + 1] - state.row_start[row]
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _span_groups(state: Domains, row: cython.int) -> cython.void:
+    """Add up each group's least and largest coefficient; `widest` is the largest difference."""
+    entry: cython.int
+    index: cython.int
+    group: cython.int
+    state.floor = state.ceiling = state.widest = state.touched = 0
+    for entry in range(state.row_start[row], state.row_start[row + 1]):
+        if state.live[state.row_cells[entry]]:
+            group = state.group_of[state.row_cells[entry]]
+            coefficient: cython.int = state.row_coefficients[entry] if state.weighted else 1
+            if not state.group_count[group]:
+                state.touched_groups[state.touched] = group
+                state.touched += 1
+                state.group_floor[group] = state.group_ceiling[group] = coefficient
+            state.group_count[group] += 1
+            state.group_floor[group] = min(state.group_floor[group], coefficient)
+            state.group_ceiling[group] = max(state.group_ceiling[group], coefficient)
+    for index in range(state.touched):
+        group = state.touched_groups[index]
+        if state.group_count[group] < state.size[group]:
+            state.group_floor[group] = 0
+        state.group_count[group] = 0
+        state.floor += state.remaining[group] * state.group_floor[group]
+        state.ceiling += state.remaining[group] * state.group_ceiling[group]
+        state.widest = max(state.widest, state.group_ceiling[group] - state.group_floor[group])
+    state.work += 3 * (state.row_start[row + 1] - state.row_start[row])
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _narrow(state: Domains, row: cython.int) -> cython.int:
+    """Ban the cells, in a crowded row or beside it, that break its span; 0 on a contradiction."""
+    _span_groups(state, row)
+    state.spend(0)
+    room_above: cython.int = state.high[row] - state.floor
+    room_below: cython.int = state.ceiling - state.low[row]
+    room: cython.int = min(room_above, room_below)
+    if room < 0 or room >= state.widest:
+        return room >= 0
+    entry: cython.int
+    index: cython.int
+    cell: cython.int
+    for entry in range(state.row_start[row], state.row_start[row + 1]):
+        coefficient: cython.int = state.row_coefficients[entry] if state.weighted else 1
+        state.coefficient_of[state.row_cells[entry]] = coefficient
+    for index in range(state.touched):
+        group: cython.int = state.touched_groups[index]
+        most: cython.int = state.group_floor[group] + room_above
+        least: cython.int = state.group_ceiling[group] - room_below
+        for cell in range(state.group_start[group], state.group_start[group + 1]):
+            if state.live[cell] and not least <= state.coefficient_of[cell] <= most:
+                state.ban(cell)
+    for entry in range(state.row_start[row], state.row_start[row + 1]):
+        state.coefficient_of[state.row_cells[entry]] = 0
+    return 1

@@ -5,8 +5,9 @@ Hashes only propose a merge. Each is confirmed entry by entry, so a collision co
 
 # mypy: allow-untyped-decorators, no-warn-return-any
 
+from __future__ import annotations
+
 from array import array
-from typing import Any
 
 import cython
 
@@ -16,6 +17,7 @@ else:
     from .domains import Domains
 
 from ..runtime.kernel import zeros
+from .model import Model
 
 LOW_BITS = cython.declare(cython.longlong, 2**31 - 1)
 
@@ -28,7 +30,9 @@ class Merger:
     """
 
     state: Domains
+    secret_groups: cython.int
     kept_row: cython.p_int
+    divisor: cython.p_int  # of a row: the gcd of its live coefficients
     low: cython.p_int
     high: cython.p_int
     column_hash: cython.p_longlong
@@ -41,8 +45,10 @@ class Merger:
     group_map = cython.declare(object, visibility="readonly")
     multiplicity = cython.declare(object, visibility="readonly")
 
-    def __init__(self, state: Domains) -> None:
+    def __init__(self, state: Domains, auxiliary: cython.int) -> None:
         self.state = state
+        self.secret_groups = state.groups - auxiliary
+        self.divisor = state.ints(state.rows)
         self.kept_row = state.ints(state.rows)
         self.low = state.ints(state.rows)
         self.high = state.ints(state.rows)
@@ -57,25 +63,33 @@ class Merger:
         """Keep one of each row that still says something: how many, or -1 if two contradict."""
         state: Domains = self.state
         first_with: dict[int, int] = {}
+        weighted: cython.bint = state.weighted
         kept: cython.int = 0
         row: cython.int
         entry: cython.int
         for row in range(state.rows):
-            if state.low[row] <= 0 and state.reach[row] <= state.high[row]:
+            state.span(row)
+            if state.low[row] <= state.floor and state.ceiling <= state.high[row]:
                 continue
+            divisor: cython.int = _divisor(state, row)
+            self.divisor[row] = divisor
             digest: cython.longlong = 0
             for entry in range(state.row_start[row], state.row_start[row + 1]):
                 cell: cython.int = state.row_cells[entry]
-                digest += state.live[cell] * _scramble(cell)
+                coefficient: cython.int = (
+                    state.row_coefficients[entry] // divisor if weighted else 1
+                )
+                digest += state.live[cell] * _scramble_term(cell, coefficient)
             state.spend(2 * (state.row_start[row + 1] - state.row_start[row]) + 50)
             first: cython.int = first_with.setdefault(digest, row)
-            if first == row or not _same(state.row_start, state.row_cells, state.live, first, row):
+            if first == row or not _same_cells(self, state, first, row):
                 first = row
                 kept += 1
                 self.kept_row[row] = 1
-                self.high[row] = state.reach[row]
-            self.low[first] = max(self.low[first], state.low[row])
-            self.high[first] = min(self.high[first], state.high[row])
+                self.low[row], self.high[row] = state.floor // divisor, state.ceiling // divisor
+            low: cython.int = (max(0, state.low[row]) + divisor - 1) // divisor
+            self.low[first] = max(self.low[first], low)
+            self.high[first] = min(self.high[first], state.high[row] // divisor)
             if self.low[first] > self.high[first]:
                 return -1
         return kept
@@ -83,6 +97,7 @@ class Merger:
     def merge_symbols(self) -> int:
         """Join the cells of a group that lie in the same rows; returns the cells left."""
         state: Domains = self.state
+        weighted: cython.bint = state.weighted
         total: cython.int = 0
         group: cython.int
         cell: cython.int
@@ -93,7 +108,8 @@ class Merger:
                     digest: cython.longlong = 0
                     for entry in range(state.column_start[cell], state.column_start[cell + 1]):
                         row: cython.int = state.column_rows[entry]
-                        digest += self.kept_row[row] * _scramble(row)
+                        times: cython.int = state.column_coefficients[entry] if weighted else 1
+                        digest += self.kept_row[row] * _scramble_term(row, times)
                     self.column_hash[cell] = digest
                     _enlist(self, state, group, cell)
                     state.spend(2 * (state.column_start[cell + 1] - state.column_start[cell]) + 20)
@@ -108,6 +124,8 @@ class Merger:
         group: cython.int
         index: cython.int
         for group in range(state.groups):
+            if group == self.secret_groups:
+                first_with.clear()
             if not state.remaining[group]:
                 continue
             digest: cython.longlong = 0
@@ -121,8 +139,7 @@ class Merger:
             self.twin[group] = first
         return total
 
-    def reduced(self) -> Any:
-        """The arrays of the reduced Model, in the order of its fields."""
+    def reduced(self) -> Model:
         state: Domains = self.state
         self.cell_map = array("i", [-1]) * state.cells
         self.group_map = array("i", [-1]) * state.groups
@@ -130,7 +147,8 @@ class Merger:
         group_start, copies = zeros("i", state.groups + 1), zeros("i", state.groups)
         groups = _map_cells(self, state, state.view(group_start), state.view(copies))
         self.multiplicity = self.multiplicity[: group_start[groups]]
-        return group_start[: groups + 1], copies[:groups], *_map_rows(self, state)
+        auxiliary = len({*self.group_map[self.secret_groups :]} - {-1})
+        return _with_kept_rows(self, state, group_start[: groups + 1], copies[:groups], auxiliary)
 
 
 @cython.cfunc
@@ -143,21 +161,54 @@ def _scramble(value: cython.longlong) -> cython.longlong:
 
 
 @cython.cfunc
+@cython.inline
 @cython.exceptval(check=False)
-def _same(
-    start: cython.p_int, items: cython.p_int, counts: cython.p_int, one: cython.int, two: cython.int
-) -> cython.bint:
-    """Whether lists `one` and `two` are equal, but for the items that do not count."""
-    left: cython.int = start[one]
-    right: cython.int = start[two]
+def _scramble_term(index: cython.longlong, coefficient: cython.longlong) -> cython.longlong:
+    return _scramble(index + (coefficient - 1) * 1_000_003)
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _divisor(state: Domains, row: cython.int) -> cython.int:
+    """The gcd of a row's live coefficients, by Euclid's method."""
+    divisor: cython.int = 0
+    entry: cython.int = state.row_start[row]
+    while state.weighted and divisor != 1 and entry < state.row_start[row + 1]:
+        other: cython.int = state.row_coefficients[entry] * state.live[state.row_cells[entry]]
+        while other:
+            divisor, other = other, divisor % other
+        entry += 1
+    return max(1, divisor)
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _next(
+    items: cython.p_int, counts: cython.p_int, entry: cython.int, end: cython.int
+) -> cython.int:
+    """The first entry from here whose item counts, or else the end."""
+    while entry < end and not counts[items[entry]]:
+        entry += 1
+    return entry
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _same_cells(merger: Merger, state: Domains, one: cython.int, two: cython.int) -> cython.bint:
+    """Whether two rows have the same live terms, once each is divided by its gcd."""
+    left: cython.int = state.row_start[one]
+    right: cython.int = state.row_start[two]
     while True:
-        while left < start[one + 1] and not counts[items[left]]:
-            left += 1
-        while right < start[two + 1] and not counts[items[right]]:
-            right += 1
-        if left == start[one + 1] or right == start[two + 1]:
-            return left == start[one + 1] and right == start[two + 1]
-        if items[left] != items[right]:
+        left = _next(state.row_cells, state.live, left, state.row_start[one + 1])
+        right = _next(state.row_cells, state.live, right, state.row_start[two + 1])
+        if left == state.row_start[one + 1] or right == state.row_start[two + 1]:
+            return left == state.row_start[one + 1] and right == state.row_start[two + 1]
+        if state.row_cells[left] != state.row_cells[right] or (
+            state.weighted
+            and state.row_coefficients[left] // merger.divisor[one]
+            != state.row_coefficients[right] // merger.divisor[two]
+        ):
             return False
         left += 1
         right += 1
@@ -166,9 +217,22 @@ def _same(
 @cython.cfunc
 @cython.exceptval(check=False)
 def _same_rows(merger: Merger, state: Domains, one: cython.int, two: cython.int) -> cython.bint:
-    return merger.column_hash[one] == merger.column_hash[two] and _same(
-        state.column_start, state.column_rows, merger.kept_row, one, two
-    )
+    """Whether two cells have the same coefficient in every row that is kept."""
+    if merger.column_hash[one] != merger.column_hash[two]:
+        return False
+    left: cython.int = state.column_start[one]
+    right: cython.int = state.column_start[two]
+    while True:
+        left = _next(state.column_rows, merger.kept_row, left, state.column_start[one + 1])
+        right = _next(state.column_rows, merger.kept_row, right, state.column_start[two + 1])
+        if left == state.column_start[one + 1] or right == state.column_start[two + 1]:
+            return left == state.column_start[one + 1] and right == state.column_start[two + 1]
+        if state.column_rows[left] != state.column_rows[right] or (
+            state.weighted and state.column_coefficients[left] != state.column_coefficients[right]
+        ):
+            return False
+        left += 1
+        right += 1
 
 
 @cython.cfunc
@@ -244,7 +308,12 @@ def _map_cells(
     return groups
 
 
-def _map_rows(merger: Merger, state: Domains) -> Any:
+def _with_kept_rows(
+    merger: Merger, state: Domains, group_start: array[int], copies: array[int], auxiliary: int
+) -> Model:
+    weighted: cython.bint = state.weighted
+    row_coefficients = zeros("i", state.entries + 1 if weighted else 0)
+    coefficients: cython.p_int = state.view(row_coefficients)
     row_start, row_cells = array("i", [0]), zeros("i", state.entries + 1)
     low, high = array("i"), array("i")
     cell_map: cython.p_int = state.view(merger.cell_map)
@@ -261,10 +330,13 @@ def _map_rows(merger: Merger, state: Domains) -> Any:
         if merger.kept_row[row]:
             for entry in range(state.row_start[row], state.row_start[row + 1]):
                 cells[size] = cell_map[state.row_cells[entry]]
+                if weighted:
+                    coefficients[size] = state.row_coefficients[entry] // merger.divisor[row]
                 size += survives[state.row_cells[entry]]
             state.spend(2 * (state.row_start[row + 1] - state.row_start[row]) + 50)
             row_start.append(size)
             low.append(merger.low[row])
             high.append(merger.high[row])
-    del row_cells[size:]
-    return row_start, row_cells, low, high
+    del row_cells[size:], row_coefficients[size:]
+    kept = row_coefficients if weighted and row_coefficients.count(1) < size else None
+    return Model(group_start, copies, row_start, row_cells, low, high, None, kept, auxiliary)

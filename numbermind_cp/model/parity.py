@@ -6,29 +6,49 @@ Gaussian elimination finds that, and also the longer sums that blanks or more sy
 
 # mypy: allow-untyped-decorators, no-warn-return-any
 
+from collections.abc import Callable
+
 import cython
 
 if cython.compiled:
     from cython.cimports.numbermind_cp.model.domains import Domains
+    from cython.cimports.numbermind_cp.runtime.kernel import Kernel
 else:
+    from ..runtime.kernel import Kernel
     from .domains import Domains
 
-# These keep the pass linear. Equations past them are still checked against the ones kept.
-MAX_PIVOTS = cython.declare(cython.int, 64)
+from .model import Model
 
 
-def parity_holds(state: Domains) -> bool:
-    """Whether the equalities have a solution mod 2, as far as the pivots kept can tell.
+def odd_rows(state: Domains, most_pivots: cython.int = 64) -> list[int]:
+    """Equalities whose sum is odd on one side and even on the other; empty if none are found.
 
-    An equation is a bit per live cell, and a last bit for its right-hand side. The first live
-    cell of a group is substituted away, since the cells of a group add up to `remaining`.
+    A limit on the pivots keeps the time linear. Later equations are still checked against those.
     """
-    bit_of: cython.p_int = state.ints(state.cells)
-    first_bit: cython.p_int = state.ints(state.groups + 1)
+    return _eliminate(state, most_pivots)[1]
+
+
+def rank_mod_2(model: Model, poll: Callable[[], None], most_pivots: int = 64) -> int:
+    """How many equalities are independent mod 2, up to the limit or the first contradiction."""
+    return _eliminate(Domains(model, poll), most_pivots)[0]
+
+
+def _eliminate(state: Domains, most_pivots: cython.int) -> tuple[int, list[int]]:
+    """The number of pivots, and the rows that contradict each other.
+
+    An equation is a bit for each live cell, one for its right-hand side, and then one for each
+    pivot that was added to it. The first live cell of a group is substituted away, since the
+    cells of a group add up to `remaining`.
+    """
+    kernel: Kernel = Kernel(state.poll)
+    bit_of: cython.p_int = kernel.ints(state.cells)
+    first_bit: cython.p_int = kernel.ints(state.groups + 1)
     unknowns: cython.int = _number_cells(state, bit_of, first_bit)
-    words: cython.Py_ssize_t = unknowns // 64 + 1
-    equations: cython.p_ulonglong = state.bits((MAX_PIVOTS + 1) * words)
-    pivot_bit: cython.p_int = state.ints(MAX_PIVOTS + 1)
+    most_pivots = min(most_pivots, state.rows, unknowns)
+    words: cython.Py_ssize_t = (unknowns + 1 + most_pivots) // 64 + 1
+    equations: cython.p_ulonglong = kernel.bits((most_pivots + 1) * words)
+    pivot_bit: cython.p_int = kernel.ints(most_pivots + 1)
+    pivot_row: cython.p_int = kernel.ints(most_pivots + 1)
     pivots: cython.int = 0
     row: cython.int
     pivot: cython.int
@@ -40,25 +60,25 @@ def parity_holds(state: Domains) -> bool:
         for word in range(words):
             equations[new + word] = 0
         _write_equation(state, row, bit_of, first_bit, equations, 64 * new)
+        _flip(equations, 64 * new + unknowns + 1 + pivots)
         for pivot in range(pivots):
             if _has(equations, 64 * new + pivot_bit[pivot]):
                 for word in range(words):
                     equations[new + word] ^= equations[pivot * words + word]
-        state.spend((pivots + 2) * words + 2 * (state.row_start[row + 1] - state.row_start[row]))
+        kernel.spend((pivots + 2) * words + 2 * (state.row_start[row + 1] - state.row_start[row]))
         word = 0
-        while word < words and not equations[new + word]:
+        while not equations[new + word]:
             word += 1
-        if word == words:
-            continue
         lowest: cython.int = 64 * word
         while not _has(equations, 64 * new + lowest):
             lowest += 1
+        pivot_bit[pivots], pivot_row[pivots] = lowest, row
         if lowest == unknowns:
-            return False
-        if pivots < MAX_PIVOTS:
-            pivot_bit[pivots] = lowest
-            pivots += 1
-    return True
+            added: cython.Py_ssize_t = 64 * new + unknowns + 1
+            used = [pivot for pivot in range(pivots + 1) if _has(equations, added + pivot)]
+            return pivots, [pivot_row[pivot] for pivot in used]
+        pivots += lowest < unknowns and pivots < most_pivots
+    return pivots, []
 
 
 @cython.cfunc
@@ -93,7 +113,7 @@ def _write_equation(
     bit: cython.int
     for entry in range(state.row_start[row], state.row_start[row + 1]):
         cell: cython.int = state.row_cells[entry]
-        if not state.live[cell]:
+        if not state.live[cell] or (state.weighted and not state.row_coefficients[entry] & 1):
             continue
         if bit_of[cell] >= 0:
             _flip(equations, offset + bit_of[cell])

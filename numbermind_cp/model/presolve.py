@@ -6,7 +6,7 @@ from . import root
 from .domains import Domains
 from .merge import Merger
 from .model import Model
-from .parity import parity_holds
+from .parity import odd_rows
 from .reduction import Reduction
 from .sweeps import SweptBound
 from .words import fitting_words
@@ -39,7 +39,7 @@ def presolve(
     if not root.tighten(bound):
         return None
     log.append(("weighted bound", root.live_cells(state), "cells"))
-    if not parity_holds(state):
+    if odd_rows(state):
         return None
     log.append(("parity", root.live_cells(state), "cells"))
     if probe:
@@ -47,14 +47,14 @@ def presolve(
             return None
         log.append(("probing", root.live_cells(state), "cells"))
 
-    merger = Merger(state)
+    merger = Merger(state, model.auxiliary)
     rows = merger.merge_rows()
     if rows < 0:
         return None
     log.append(("spent and repeated rows", rows, "rows"))
     log.append(("interchangeable symbols", merger.merge_symbols(), "cells"))
     log.append(("interchangeable positions", merger.merge_positions(), "cells"))
-    reduced = Model(*merger.reduced())
+    reduced = merger.reduced()
     return Reduction(
         model, reduced, state.assignment(), merger.group_map, merger.cell_map, merger.multiplicity
     )

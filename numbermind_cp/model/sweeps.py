@@ -28,6 +28,7 @@ class SweptBound(Bound):
     stiffness: cython.p_double
     live_start: cython.p_int
     live_cells: cython.p_int
+    live_coefficients: cython.p_int
     miss: cython.double
 
     def __init__(self, state: Domains, kept_levels: cython.int) -> None:
@@ -37,6 +38,7 @@ class SweptBound(Bound):
         self.stiffness = state.doubles(state.rows)
         self.live_start = state.ints(state.rows + 1)
         self.live_cells = state.ints(state.entries + 1)
+        self.live_coefficients = state.ints(state.entries + 1 if state.weighted else 0)
 
     @cython.cfunc
     @cython.nogil
@@ -91,6 +93,7 @@ def _list_live_cells(bound: SweptBound, state: Domains) -> cython.int:
     live_cells: cython.p_int = bound.live_cells
     row_cells: cython.p_int = state.row_cells
     live: cython.p_int = state.live
+    weighted: cython.bint = state.weighted
     size: cython.Py_ssize_t = 0
     row: cython.Py_ssize_t
     entry: cython.Py_ssize_t
@@ -98,6 +101,8 @@ def _list_live_cells(bound: SweptBound, state: Domains) -> cython.int:
         if state.reach[row]:
             for entry in range(state.row_start[row], state.row_start[row + 1]):
                 live_cells[size] = row_cells[entry]
+                if weighted:
+                    bound.live_coefficients[size] = state.row_coefficients[entry]
                 size += live[row_cells[entry]]
         else:
             bound.weights[row] = 0
@@ -116,8 +121,11 @@ def _fit(bound: SweptBound, state: Domains, sweeps: cython.int) -> cython.int:
         sweeps -= 1
         bound.miss = 0
         for row in range(state.rows):
-            if state.reach[row]:
-                _fit_row(bound, state, row)
+            # A constant for `plain` lets the C compiler make a fast version for such rows.
+            if state.reach[row] and state.largest[row] == 1 and not state.crowded[row]:
+                _fit_row(bound, state, row, True)
+            elif state.reach[row]:
+                _fit_row(bound, state, row, False)
         state.spend(3 * bound.live_start[state.rows] + 40 * state.rows)
     return 0
 
@@ -126,6 +134,7 @@ def _fit(bound: SweptBound, state: Domains, sweeps: cython.int) -> cython.int:
 @cython.nogil
 @cython.exceptval(check=False)
 def _set_masses(bound: SweptBound, state: Domains) -> cython.void:
+    weighted: cython.bint = state.weighted
     group: cython.Py_ssize_t
     cell: cython.Py_ssize_t
     entry: cython.Py_ssize_t
@@ -135,7 +144,11 @@ def _set_masses(bound: SweptBound, state: Domains) -> cython.void:
             if state.live[cell]:
                 weight: cython.float = 0
                 for entry in range(state.column_start[cell], state.column_start[cell + 1]):
-                    weight += bound.weights[state.column_rows[entry]]
+                    row: cython.Py_ssize_t = state.column_rows[entry]
+                    share: cython.float = (
+                        state.column_coefficients[entry] * bound.shrink[row] if weighted else 1
+                    )
+                    weight += share * bound.weights[row]
                 bound.mass[cell] = weight
                 top = max(top, weight)
         bound.total[group] = 0
@@ -149,31 +162,52 @@ def _set_masses(bound: SweptBound, state: Domains) -> cython.void:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _fit_row(bound: SweptBound, state: Domains, row: cython.Py_ssize_t) -> cython.void:
+def _fit_row(
+    bound: SweptBound, state: Domains, row: cython.Py_ssize_t, plain: cython.bint
+) -> cython.void:
     """An over-relaxed Newton step on one weight, towards whichever end of its row binds."""
     mass: cython.p_double = bound.mass
     total: cython.p_double = bound.total
+    weighted: cython.bint = not plain and state.weighted
     expected: cython.double = 0
     variance: cython.double = 0
+    so_far: cython.double = 0  # the mean that the group's earlier cells in this row give
+    previous: cython.Py_ssize_t = -1
     entry: cython.Py_ssize_t
     for entry in range(bound.live_start[row], bound.live_start[row + 1]):
         cell: cython.Py_ssize_t = bound.live_cells[entry]
         group: cython.Py_ssize_t = state.group_of[cell]
-        chance: cython.double = min(1.0, mass[cell] / total[group])
-        expected += state.remaining[group] * chance
-        variance += state.remaining[group] * chance * (1 - chance)
+        coefficient: cython.int = bound.live_coefficients[entry] if weighted else 1
+        mean: cython.double = coefficient * min(1.0, mass[cell] / total[group])
+        if plain or group != previous:
+            so_far = 0
+        expected += state.remaining[group] * mean
+        variance += state.remaining[group] * mean * (coefficient - mean - 2 * so_far)
+        so_far, previous = so_far + mean, group
+    shrink: cython.double = bound.shrink[row]
+    variance = max(0, variance * shrink * shrink)
     old: cython.double = bound.weights[row]
-    rate: cython.double = 1.5 / (variance + 0.02)
-    for_low: cython.double = old + min(2.0, max(-2.0, rate * (state.low[row] - expected)))
-    for_high: cython.double = old + min(2.0, max(-2.0, rate * (state.high[row] - expected)))
+    rate: cython.double = 1.5 * shrink / (variance + 0.02)
+    stride: cython.double = 2 / (shrink * state.largest[row])
+    for_low: cython.double = old + min(stride, max(-stride, rate * (state.low[row] - expected)))
+    for_high: cython.double = old + min(stride, max(-stride, rate * (state.high[row] - expected)))
     new: cython.double = min(for_low, 250.0) if for_low > 0 else max(min(for_high, 0.0), -250.0)
     bound.weights[row] = new
     bound.stiffness[row] = 1 / (variance + 0.1)
     bound.miss += (new - old) * (new - old) * (variance + 0.02)
-    growth: cython.double = exp(new - old) - 1
+    growths = cython.declare(cython.double[16])
+    growth: cython.double = exp((new - old) * shrink) - 1
+    if weighted:
+        growths[0] = 0
+        for entry in range(1, min(16, state.largest[row] + 1)):
+            growths[entry] = growths[entry - 1] * (1 + growth) + growth
     for entry in range(bound.live_start[row], bound.live_start[row + 1]):
         cell = bound.live_cells[entry]
         group = state.group_of[cell]
+        if weighted and bound.live_coefficients[entry] < 16:
+            growth = growths[bound.live_coefficients[entry]]
+        elif weighted:
+            growth = exp((new - old) * shrink * bound.live_coefficients[entry]) - 1
         gain: cython.double = min(mass[cell], 1e200) * growth
         total[group] = max(1e-300, total[group] + gain)
         mass[cell] += gain
@@ -183,6 +217,7 @@ def _fit_row(bound: SweptBound, state: Domains, row: cython.Py_ssize_t) -> cytho
 @cython.nogil
 @cython.exceptval(check=False)
 def _choose(bound: SweptBound, state: Domains) -> cython.int:
+    weighted: cython.bint = state.weighted
     best: cython.double = -1
     cell: cython.Py_ssize_t
     entry: cython.Py_ssize_t
@@ -193,7 +228,11 @@ def _choose(bound: SweptBound, state: Domains) -> cython.int:
             chance: cython.double = min(1.0, bound.mass[cell] / bound.total[group])
             stiffness: cython.double = 0.1
             for entry in range(state.column_start[cell], state.column_start[cell + 1]):
-                stiffness += bound.stiffness[state.column_rows[entry]]
+                row: cython.Py_ssize_t = state.column_rows[entry]
+                share: cython.double = (
+                    state.column_coefficients[entry] * bound.shrink[row] if weighted else 1
+                )
+                stiffness += share * share * bound.stiffness[row]
             score: cython.double = chance * (1 - chance) * stiffness * stiffness
             if bound.picks[0] < 0 or score > best:
                 bound.picks[0], best = cell, score

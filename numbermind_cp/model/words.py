@@ -1,7 +1,6 @@
 """Filter a word list by the rows of a Model."""
 
 from collections.abc import Callable
-from typing import Any
 
 import cython
 
@@ -10,13 +9,17 @@ if cython.compiled:
 else:
     from ..runtime.kernel import Kernel
 
+from .model import Model
 
-def fitting_words(model: Any, poll: Callable[[], None]) -> list[str]:
+
+def fitting_words(model: Model, poll: Callable[[], None]) -> list[str]:
     """The words of the Model's table that satisfy every row."""
     kernel: Kernel = Kernel(poll)
     group_start: cython.p_int = kernel.view(model.group_start)
     row_start: cython.p_int = kernel.view(model.row_start)
     row_cells: cython.p_int = kernel.view(model.row_cells)
+    weighted: cython.bint = model.coefficients is not None
+    coefficients: cython.p_int = kernel.view(model.coefficients or model.row_cells)
     low: cython.p_int = kernel.view(model.low)
     high: cython.p_int = kernel.view(model.high)
     rows: cython.int = model.rows
@@ -27,7 +30,7 @@ def fitting_words(model: Any, poll: Callable[[], None]) -> list[str]:
     entry: cython.int
     word: str
     fitting = []
-    for word in model.words:
+    for word in model.words or ():
         number += 1
         for position in range(len(word)):
             used_by[group_start[position] + ord(word[position])] = number
@@ -35,7 +38,8 @@ def fitting_words(model: Any, poll: Callable[[], None]) -> list[str]:
         while row < rows:
             matches: cython.int = 0
             for entry in range(row_start[row], row_start[row + 1]):
-                matches += used_by[row_cells[entry]] == number
+                coefficient: cython.int = coefficients[entry] if weighted else 1
+                matches += coefficient * (used_by[row_cells[entry]] == number)
             if matches < low[row] or matches > high[row]:
                 break
             row += 1

@@ -3,6 +3,7 @@ from numbermind_cp.model.domains cimport Domains
 
 cdef class MaxEntropy:
     cdef Py_ssize_t width, lanes, layers, height
+    cdef float* shrink
     cdef float* incidence
     cdef float* columns
     cdef float* target

@@ -5,9 +5,11 @@
 import cython
 
 if cython.compiled:
+    from cython.cimports.numbermind_cp.model.bound import Bound
     from cython.cimports.numbermind_cp.model.domains import Domains
     from cython.cimports.numbermind_cp.search.linalg import combine, dots
 else:
+    from ..model.bound import Bound
     from ..model.domains import Domains
     from .linalg import combine, dots
 
@@ -26,7 +28,9 @@ class MaxEntropy:
     `weight` is the cells' w, and `drift` is how w changes along the direction last aimed at.
     """
 
-    def __init__(self, state: Domains) -> None:
+    def __init__(self, bound: Bound) -> None:
+        state: Domains = bound.state
+        self.shrink = bound.shrink
         row: cython.int
         entry: cython.int
         group: cython.int
@@ -37,7 +41,9 @@ class MaxEntropy:
         for row in range(state.rows):
             loose += state.low[row] < state.high[row]
             for entry in range(state.row_start[row], state.row_start[row + 1]):
-                self.incidence[state.row_cells[entry] * self.width + row] = 1
+                coefficient: cython.int = state.row_coefficients[entry] if state.weighted else 1
+                at: cython.Py_ssize_t = state.row_cells[entry] * self.width + row
+                self.incidence[at] = coefficient * self.shrink[row]
         for group in range(state.groups):
             deepest = max(deepest, state.size[group])
         lanes: cython.Py_ssize_t = state.groups + loose + 4
@@ -66,7 +72,7 @@ class MaxEntropy:
         group: cython.Py_ssize_t
         slot: cython.Py_ssize_t
         for row in range(state.rows):
-            self.target[row] = min(state.high[row], state.reach[row])
+            self.target[row] = min(state.high[row], state.reach[row]) * self.shrink[row]
             lanes += _room(state, row) > 0
         self.lanes = (lanes + 3) & ~3
         self.layers = 2
@@ -291,7 +297,8 @@ def _gather_room(
 ) -> cython.void:
     other: cython.Py_ssize_t
     for other in range(node.width):
-        node.columns[node.height * node.width + other] = (other == row) * _room(state, row)
+        node.columns[node.height * node.width + other] = 0
+    node.columns[node.height * node.width + row] = _room(state, row) * node.shrink[row]
     node.copies[lane] = 1
     node.slot_of[node.height] = node.lanes + lane
     node.height += 1

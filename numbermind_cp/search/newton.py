@@ -77,7 +77,7 @@ class NewtonBound(Bound):
 
     def __init__(self, state: Domains, kept_levels: cython.int) -> None:
         Bound.__init__(self, state, kept_levels)
-        self.node = MaxEntropy(state)
+        self.node = MaxEntropy(self)
         width: cython.Py_ssize_t = self.node.width
         self.whiteners = state.floats(kept_levels * width * width)
         self.at = 0
