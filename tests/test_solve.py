@@ -115,7 +115,7 @@ def test_a_wrong_secret_never_gets_out(sample, monkeypatch):
 
 def test_cross_check(sample, saved, cli, monkeypatch):
     assert nm.solve(sample, backend="sat", cross_check=True).cross_checked
-    monkeypatch.setattr(native, "secrets", lambda *_: iter(()))
+    monkeypatch.setattr(native, "codes", lambda *_: iter(()))
     code, _, error = cli("solve", saved(sample), "--cross-check")
     assert code == 5
     assert "disagree" in error

@@ -77,20 +77,21 @@ def tally_bounds(
         return counts, counts
     stated = list(zip(scores, answered, strict=True))
     try:
-        bounds = _bounds(clues, stated, scoring, None)
+        bounds = _bounds(clues, stated, scoring)
     except InputError:
         # Scores that the scheme cannot give exactly may all be rounded, like the longest.
         numbers = [s.score if isinstance(s, OutOf) else s for s in scores]
         shown = [decimal_places(n) for n in numbers if not isinstance(n, Range | Percent | Counts)]
-        if not (places := max(filter(None, shown), default=0)):
+        scoring.places = max(filter(None, shown), default=0)
+        if not scoring.places:
             raise
-        bounds = _bounds(clues, stated, scoring, places)
+        bounds = _bounds(clues, stated, scoring)
     tallies = [pair for tally in zip(*bounds, strict=True) for pair in tally]
     return array("i", [low for low, _ in tallies]), array("i", [high for _, high in tallies])
 
 
 def _bounds(
-    clues: Sequence[Clue], stated: list[tuple[Score, int]], scoring: Scoring, places: int | None
+    clues: Sequence[Clue], stated: list[tuple[Score, int]], scoring: Scoring
 ) -> list[list[tuple[int, int]]]:
     known: dict[Any, list[tuple[int, int]]] = {}
     bounds = []
@@ -98,7 +99,7 @@ def _bounds(
         key = type(score), score, answered
         if key not in known:
             try:
-                known[key] = scoring.bounds(score, answered, places)
+                known[key] = scoring.bounds(score, answered)
             except Unscorable as cause:
                 raise InputError(f"{place_of(clues, at)} {cause}") from None
         bounds.append(known[key])

@@ -40,6 +40,8 @@ class Scoring:
         self.tallies_present = self.feedback not in ("exact", "distance")
         self.points = None if points is None else _points(points, length)
         self.penalty = 0 if penalty is None else exact_number(penalty, "the penalty")
+        # The decimals to which plain numbers were rounded; 0 where they are exact.
+        self.places = 0
         self.step: Number = 1
         self.weights: tuple[int, ...] | None = None
         self.marked = bool(self.points or self.penalty)
@@ -48,13 +50,13 @@ class Scoring:
         self.total: Number = sum(self.points or [length])
         self.most = sum(self.weights or [length])
 
-    def bounds(self, score: Score, answered: int, places: int | None = None) -> list[Bounds]:
-        """The bounds on each tally. With `places`, a number was rounded to so many decimals."""
+    def bounds(self, score: Score, answered: int) -> list[Bounds]:
+        """The bounds on each tally."""
         if isinstance(score, Counts):
             return self._two_counts(score)
         if self.feedback in TWO_COUNTS:
             raise Unscorable(f"has one count, and {self.feedback} feedback gives two")
-        low, high = self._interval(score, places)
+        low, high = self.interval(score)
         if self.feedback == "distance":
             low, high = (None if end is None else self.length - end for end in (high, low))
         cost = self.penalty * answered
@@ -90,7 +92,8 @@ class Scoring:
             if max(self.weights) > MAX_COEFFICIENT or sum(self.weights) > MAX_ROW_TOTAL:
                 raise InputError("the points are too finely divided: write 1/3, not 0.3333333")
 
-    def _interval(self, score: Number | Range | Percent | OutOf, places: int | None) -> Range:
+    def interval(self, score: Number | Range | Percent | OutOf) -> Range:
+        """The exact scores that a stated one stands for."""
         if isinstance(score, Range):
             return score
         if isinstance(score, OutOf):
@@ -103,7 +106,7 @@ class Scoring:
         if isinstance(score, Percent):
             low, high = _rounding_to(score.shown, score.places)
             return Range(low * self.total / 100, high * self.total / 100)
-        return Range(score, score) if places is None else Range(*_rounding_to(score, places))
+        return Range(*_rounding_to(score, self.places)) if self.places else Range(score, score)
 
     def _two_counts(self, score: Counts) -> list[Bounds]:
         if self.feedback not in TWO_COUNTS:

@@ -46,7 +46,7 @@ class Secrets:
             from ..backends import native
 
             budget.report("native")
-            yield from map(puzzle.encode, native.secrets(puzzle, settings.branching, budget.check))
+            yield from native.codes(puzzle, settings.branching, budget.check)
             return
         lowering = Lowering(puzzle)
         self._solutions = Solutions(lowering.model(budget), settings, budget, self._wanted)
