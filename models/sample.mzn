@@ -50,9 +50,10 @@
 % cell 48 position 5 symbol 7
 % cell 49 position 5 symbol 8
 % cell 50 position 5 symbol 9
-array[1..10] of string: symbol = ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"];
 array[1..50] of var bool: x;
 function var int: total(array[int] of int: terms) = sum(v in terms)(x[v]);
+function var int: weighted(array[int] of int: by, array[int] of int: terms) =
+  sum(i in index_set(terms))(by[i] * x[terms[i]]);
 constraint :: "position_1" total([1, 2, 3, 4, 5, 6, 7, 8, 9, 10]) = 1;
 constraint :: "position_2" total([11, 12, 13, 14, 15, 16, 17, 18, 19, 20]) = 1;
 constraint :: "position_3" total([21, 22, 23, 24, 25, 26, 27, 28, 29, 30]) = 1;
@@ -71,4 +72,5 @@ constraint :: "clue_5" total([6, 12, 26, 35, 46]) = 2;
 % clue 6 (line 6)
 constraint :: "clue_6" total([2, 13, 26, 34, 42]) = 1;
 solve :: bool_search(x, input_order, indomain_max) satisfy;
-output [symbol[(c - 1) mod 10 + 1] | c in 1..50 where fix(x[c])] ++ ["\n"];
+array[1..10] of string: symbol = ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"];
+output [join("", [symbol[(c - 1) mod 10 + 1] | c in 1..50 where fix(x[c])]), "\n"];

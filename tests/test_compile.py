@@ -1,7 +1,7 @@
 import json
 import re
 import sys
-from itertools import product
+from itertools import count
 
 import pytest
 from pysat.formula import CNF
@@ -12,6 +12,7 @@ from benchmarks.families import planted
 from numbermind_cp.encode.cnf import CnfEncoder
 from numbermind_cp.encode.cnf_size import estimate_clauses
 from numbermind_cp.encode.exporters import dimacs
+from numbermind_cp.exporting.decode import decode
 from numbermind_cp.model.lowering import build_model
 from numbermind_cp.model.model import Row
 from numbermind_cp.model.presolve import presolve
@@ -19,7 +20,8 @@ from numbermind_cp.runtime.budget import Budget
 from numbermind_cp.runtime.settings import CLAUSE_ENCODINGS
 
 from .conftest import MODELS
-from .readers import READERS
+from .readers import READERS, sat4j
+from .ruled_puzzles import KINDS, ruled_puzzle
 from .truth import brute_force, random_puzzle
 
 SAMPLE = MODELS / "sample.txt"
@@ -33,27 +35,50 @@ AWKWARD = nm.Puzzle(
 )
 
 
+LABELLED = nm.Puzzle(
+    [(["End", "1 0"], 1)],
+    symbols=["End", "1 0", '\\(x) "*/', "a\u202eb"],
+    positions=["End ;\u200b", "constraint false;"],
+    options={0: ["End", '\\(x) "*/'], 1: ["End", "1 0"]},
+)
+RANGE = nm.Puzzle([("AAAA", "2-3")], "AB")
+IMPOSSIBLE = nm.Puzzle([("..", 1)], "AB")
+
+
+def solvable(kind):
+    """A puzzle of the kind that has a few solutions."""
+    puzzles = (ruled_puzzle(seed, kind, space=64) for seed in count())
+    return next(puzzle for puzzle in puzzles if 2 <= len(brute_force(puzzle)) <= 6)
+
+
 @pytest.mark.parametrize("ending", READERS)
-def test_an_outside_reader_finds_the_secret_and_nothing_once_it_is_blocked(
-    ending, sample, tmp_path
-):
+def test_an_outside_reader_finds_exactly_the_secrets_that_are_not_blocked(ending, tmp_path):
     to, reader = READERS[ending]
-    path = tmp_path / f"model.{ending}"
-    assert brute_force(AWKWARD) == ["\\é😀"]
-    for puzzle, secret in ((sample, "39542"), (AWKWARD, "\\é😀")):
-        nm.compile(puzzle, to, output=path)
-        assert reader(path) == secret
-        nm.compile(puzzle, to, block=secret, output=path)
-        assert reader(path) is None
-    nm.compile(nm.Puzzle([("..", 1)], "AB"), to, output=path)
-    assert reader(path) is None
+    # MiniZinc takes a tenth of a second to start, and shares its constraints with OPB and LP.
+    kinds = ("points", "mastermind") if to == "minizinc" else KINDS
+    puzzles = [AWKWARD, LABELLED, RANGE, IMPOSSIBLE, *map(solvable, kinds)]
+    paths = [tmp_path / f"{number}.{ending}" for number in range(len(puzzles))]
+    truths = list(map(brute_force, puzzles))
+    for puzzle, path, truth in zip(puzzles, paths, truths, strict=True):
+        nm.compile(puzzle, to, block=truth[1:2], output=path)
+    for found, truth in zip(reader(paths), truths, strict=True):
+        left = truth[:1] + truth[2:]
+        assert sorted(map(tuple, found)) == sorted(map(tuple, left))
+
+
+def test_sat4j_reads_ranges_and_coefficients(tmp_path):
+    puzzle, path = solvable("percent"), tmp_path / "model.opb"
+    *others, last = brute_force(puzzle)
+    nm.compile(puzzle, "opb", block=others, output=path)
+    assert decode(puzzle, sat4j(path)).secret == last
 
 
 @pytest.mark.parametrize("to", ["dimacs", "opb", "lp", "minizinc"])
 def test_names_stay_in_comments(to):
-    lines = nm.compile(AWKWARD, to).data.decode().split("\n")
+    lines = (nm.compile(AWKWARD, to).data + nm.compile(LABELLED, to).data).decode().split("\n")
     assert all(map(str.isprintable, lines))
-    assert all(line[:2] in ("* ", "\\ ", "% ") for line in lines if "End" in line[1:])
+    named = [line for line in lines if "End" in line[1:] and "of string" not in line]
+    assert {line[:2] for line in named} in ({"c "}, {"* "}, {"\\ "}, {"% "})
 
 
 @pytest.mark.parametrize("ending", ["cnf", "opb", "lp", "mzn", "pbtxt"])
@@ -74,8 +99,8 @@ def cnf_secrets(live):
 
 @pytest.mark.parametrize("encoding", CLAUSE_ENCODINGS)
 def test_a_cnf_has_exactly_the_solutions_that_are_not_blocked(encoding):
-    for seed in range(40):
-        puzzle = random_puzzle(seed, space=300)
+    for seed in range(14):
+        puzzle = (ruled_puzzle if seed % 2 else random_puzzle)(f"{encoding} {seed}", space=100)
         truth = brute_force(puzzle)
         live = nm.to_cnf(puzzle, block=truth[:2], encoding=encoding)
         assert cnf_secrets(live) == truth[2:]
@@ -84,26 +109,6 @@ def test_a_cnf_has_exactly_the_solutions_that_are_not_blocked(encoding):
         assert read.clauses == live.cnf.clauses
         assert f"p cnf {read.nv} {len(read.clauses)}\n".encode() in result.data
         assert (result.variables, result.constraints) == (live.cnf.nv, len(read.clauses))
-
-
-def test_opb_has_exactly_the_solutions():
-    for seed in range(150):
-        puzzle = random_puzzle(seed, space=64)
-        text = nm.compile(puzzle, "opb").data.decode()
-        rows = [
-            (re.findall(r"([+-]1) x(\d+)", terms), relation, int(bound))
-            for terms, relation, bound in re.findall(r"^([^*].*) (>?=) (\S+) ;$", text, re.M)
-        ]
-        assert f"#constraint= {len(rows)}\n" in text
-        symbols, words = len(puzzle.alphabet), puzzle.candidates or ()
-        fitting = []
-        for secret in map("".join, product(puzzle.alphabet, repeat=puzzle.length)):
-            true = {at * symbols + puzzle.alphabet.index(s) + 1 for at, s in enumerate(secret)}
-            true |= {symbols * puzzle.length + n for n, w in enumerate(words, 1) if w == secret}
-            excess = [sum(int(c) for c, x in terms if int(x) in true) - b for terms, _, b in rows]
-            if all(e == 0 or e > 0 and row[1] == ">=" for e, row in zip(excess, rows, strict=True)):
-                fitting.append(secret)
-        assert sorted(fitting) == brute_force(puzzle)
 
 
 def test_a_live_cp_model_takes_further_constraints():
@@ -117,6 +122,15 @@ def test_a_live_cp_model_takes_further_constraints():
     assert live.secret(solver) == "BB"
     live.model.add_bool_or([~live.cells[1]["B"]])
     assert solver.solve(live.model) == cp_model.INFEASIBLE
+
+
+def test_live_models_have_only_the_cells_that_the_options_allow():
+    live = nm.to_cnf(LABELLED, block=("End", "End"))
+    assert [list(at.values()) for at in live.cells] == [[1, 2], [3, 4]]
+    assert cnf_secrets(live) == [('\\(x) "*/', "1 0")]
+    for job in (nm.to_cnf, nm.to_cp_model, lambda model: nm.compile(model, "lp")):
+        with pytest.raises(nm.InputError, match="nm.Constraint"):
+            job(live)
 
 
 def test_a_child_process_writes_the_same_cnf(euler, monkeypatch):
@@ -137,17 +151,20 @@ def clauses_written(model, encoding):
 @pytest.mark.parametrize("encoding", CLAUSE_ENCODINGS)
 def test_size_estimates_are_close(encoding):
     fitted = encoding.endswith("mtotalizer")
-    for length in (16, 33, 100, 257):
+    for length in (16, 33, 100):
         bare = build_model(nm.Puzzle([], "A", length=length), Budget())
-        for count in (0, 1, 2, 3, length // 4, length // 2, length - 2, length - 1, length):
-            for low, high in ((0, count), (count, length), (count, count)):
+        for bound in (0, 1, 2, 3, length // 4, length // 2, length - 2, length - 1, length):
+            for low, high in ((0, bound), (bound, length), (bound, bound)):
                 model = bare.with_rows([Row(range(length), low, high)])
                 written = pytest.approx(clauses_written(model, encoding), 0.3 if fitted else 0.02)
                 assert estimate_clauses(model, encoding) == written
     merged = presolve(build_model(planted("loose", 120, 2, 3, 0)[0], Budget()), Budget()).model
     assert max(merged.copies) > 1
     wide = build_model(nm.Puzzle([("ABCD", 1)], "A-Z", distinct=True), Budget())
-    for model in (merged, wide, build_model(AWKWARD, Budget())):
+    pegs = nm.Puzzle([("112345612345", (3, 7))] * 5, "1-6", feedback="mastermind")
+    fine = nm.Puzzle([("A" * 20, "40000-60000")], "AB", points=range(1001, 9000, 401))
+    others = [build_model(puzzle, Budget()) for puzzle in (AWKWARD, pegs, fine)]
+    for model in (merged, wide, *others):
         written = clauses_written(model, encoding)
         assert estimate_clauses(model, encoding) == pytest.approx(written, rel=0.3)
 

@@ -12,11 +12,11 @@ from ..exporting.compile import DEFAULT_ENCODING, CompileResult, compile
 from ..puzzle import Puzzle
 from ..puzzle.wording import harmless
 from ..runtime.errors import InputError
+from ..runtime.files import descriptor_of
 from ..runtime.settings import CLAUSE_ENCODINGS
-from ..solving.check import check
 from . import exits, options
 from .output import describe_puzzle, plural, remark, say, to_json
-from .runner import protect_inputs, run_each
+from .runner import run_each
 
 
 @click.command("compile")
@@ -36,12 +36,11 @@ from .runner import protect_inputs, run_each
 @options.as_json
 def command(output: str | None, **given: Any) -> int:
     """Write FILE as a model for other solvers."""
-    output = None if output == "-" else output
-    if output is not None:
-        protect_inputs(output, given)
-    elif given["as_json"]:
+    if output is not None and (output == "-" or descriptor_of(output) == 1):
+        output = None
+    if output is None and given["as_json"]:
         raise InputError("--json describes a model in a file: add -o OUT")
-    elif given["to"] == "cpsat" and sys.stdout.isatty():
+    if output is None and given["to"] == "cpsat" and sys.stdout.isatty():
         raise InputError("a CP-SAT proto is binary: pass -o model.pb, or -o model.pbtxt for text")
 
     def report(puzzle: Puzzle, result: CompileResult, as_json: bool) -> int:
@@ -57,7 +56,7 @@ def command(output: str | None, **given: Any) -> int:
         elif output is None and given["stats"]:
             remark(summary)
         for secret in given["block"]:
-            if not check(puzzle, secret).fits:
+            if not puzzle.fits(puzzle.encode(puzzle.read_secret(secret))):
                 remark(f"{harmless(secret)} does not fit the puzzle: blocking it changes nothing.")
         return exits.DONE
 

@@ -1,21 +1,25 @@
 """Give a puzzle to other solvers: as a file, or as a live CP-SAT model or PySAT formula."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from importlib import import_module
+from itertools import chain, count
 from typing import TYPE_CHECKING
 
 from ..encode.exporters import FORMATS
 from ..encode.exporters.source import Export, Source
 from ..model.grid import Grid
-from ..model.lowering import build_model
+from ..model.lowering import Lowering
 from ..model.model import blocking_row
 from ..model.presolve import Log, presolve
-from ..puzzle import Puzzle
+from ..puzzle import Puzzle, Secret
 from ..puzzle.alphabet import describe_alphabet, likely_alphabet
+from ..puzzle.puzzle import require_puzzle
+from ..puzzle.wording import brief
 from ..runtime.budget import Budget, ProgressHook
-from ..runtime.errors import InputError, Interrupted, OutOfTime
+from ..runtime.display import Displayed
+from ..runtime.errors import InputError, OutOfTime, until_stopped
 from ..runtime.files import require_writable, write_atomically
 from ..runtime.settings import CLAUSE_ENCODINGS, require_choice
 from ..solving.alphabet_check import confirm_alphabet
@@ -30,7 +34,8 @@ TEXT_PROTO_ENDINGS = (".txt", ".pbtxt", ".textproto")
 # Confirming an assumed alphabet can be as hard as the puzzle, which the user did not ask to solve.
 CONFIRMING_SECONDS = 5
 
-Blocked = str | Iterable[str] | None
+# Several secrets, or one. A list of symbols, as long as the puzzle, is one.
+Blocked = Secret | Iterable[Sequence[str]] | None
 
 
 @dataclass(frozen=True)
@@ -43,7 +48,7 @@ class PresolvePass:
 
 
 @dataclass(frozen=True)
-class CompileResult:
+class CompileResult(Displayed):
     """`data` is the model, or empty if it went to a file. Unless `complete`, neither happened.
 
     `presolve` lists the passes under `stats`, and `refuted` says that the next one found that
@@ -52,7 +57,7 @@ class CompileResult:
 
     format: str
     clues: int
-    alphabet: str
+    alphabet: Secret
     complete: bool = False
     variables: int = 0
     constraints: int = 0
@@ -69,10 +74,12 @@ class LiveCpModel:
 
     model: "CpModel"
     cells: "tuple[dict[str, IntVar], ...]"
+    puzzle: Puzzle = field(repr=False)
 
-    def secret(self, solver: "CpSolver | CpSolverSolutionCallback") -> str:
+    def secret(self, solver: "CpSolver | CpSolverSolutionCallback") -> Secret:
         """The secret in the solution that a solver has just found."""
-        return "".join(s for at in self.cells for s, cell in at.items() if solver.value(cell))
+        held = (s for at in self.cells for s, cell in at.items() if solver.value(cell))
+        return _secret(self.puzzle, held)
 
 
 @dataclass(frozen=True)
@@ -81,11 +88,12 @@ class LiveCnf:
 
     cnf: "CNF"
     cells: tuple[dict[str, int], ...]
+    puzzle: Puzzle = field(repr=False)
 
-    def secret(self, literals: Iterable[int]) -> str:
+    def secret(self, literals: Iterable[int]) -> Secret:
         """The secret in a solver's `get_model()`."""
         true = set(literals)
-        return "".join(s for at in self.cells for s, cell in at.items() if cell in true)
+        return _secret(self.puzzle, (s for at in self.cells for s in at if at[s] in true))
 
 
 def compile(
@@ -104,20 +112,23 @@ def compile(
     `block` rules out a secret, or several. `encoding` says how DIMACS counts matches. With
     `output`, the model goes to that file, whole or not at all.
     """
+    require_puzzle(puzzle)
     budget = Budget(time_limit, progress)
     require_choice("format", to, FORMATS)
     if encoding is not None and to != "dimacs":
         raise InputError("--encoding goes with --to dimacs")
-    encoding = _clause_encoding(encoding)
+    clause_encoding = _clause_encoding(encoding)
     if output is not None:
         require_writable(output)
-    unfinished = CompileResult(to, len(puzzle.clues), puzzle.alphabet)
-    try:
+    result = CompileResult(to, len(puzzle.clues), puzzle.alphabet)
+
+    def work() -> None:
+        nonlocal result
         source = _source(puzzle, block, budget)
         budget.report("encoding")
-        export = _export(source, to, encoding, output)
-        result = replace(
-            _with_presolve(unfinished, source) if stats else unfinished,
+        export = _export(source, to, clause_encoding, output)
+        finished = replace(
+            _with_presolve(result, source) if stats else result,
             complete=True,
             variables=export.variables,
             constraints=export.constraints,
@@ -127,21 +138,20 @@ def compile(
         )
         if output is not None:
             write_atomically(output, _in_time(export.chunks, budget))
-    except OutOfTime:
-        return unfinished
-    except KeyboardInterrupt:
-        raise Interrupted(unfinished) from None
-    return result
+        result = finished
+
+    return until_stopped(work, lambda: result)
 
 
 def to_cp_model(puzzle: Puzzle, *, block: Blocked = None) -> LiveCpModel:
     """The puzzle as an OR-Tools model, to which you can add constraints of your own."""
     from ..encode.exporters.cpsat import named_model
 
+    require_puzzle(puzzle)
     cp = named_model(_source(puzzle, block, Budget()))
     variable = cp.get_bool_var_from_proto_index
     cells = [{symbol: variable(cell) for symbol, cell in at} for at in _cells(puzzle, 0)]
-    return LiveCpModel(cp, tuple(cells))
+    return LiveCpModel(cp, tuple(cells), puzzle)
 
 
 def to_cnf(puzzle: Puzzle, *, block: Blocked = None, encoding: str | None = None) -> LiveCnf:
@@ -150,15 +160,20 @@ def to_cnf(puzzle: Puzzle, *, block: Blocked = None, encoding: str | None = None
 
     from ..encode.exporters.dimacs import clause_lists
 
+    require_puzzle(puzzle)
     encoding, cnf = _clause_encoding(encoding), CNF()
     cnf.clauses, cnf.nv = clause_lists(_source(puzzle, block, Budget()), encoding)
-    return LiveCnf(cnf, tuple(map(dict, _cells(puzzle, 1))))
+    return LiveCnf(cnf, tuple(map(dict, _cells(puzzle, 1))), puzzle)
 
 
-def _cells(puzzle: Puzzle, first: int) -> Iterator[list[tuple[str, int]]]:
-    for position in range(puzzle.length):
-        start = first + position * len(puzzle.alphabet)
-        yield [(symbol, cell) for cell, symbol in enumerate(puzzle.alphabet, start)]
+def _cells(puzzle: Puzzle, first: int) -> Iterator[Iterator[tuple[str, int]]]:
+    for position, start in enumerate(Grid(puzzle).start[:-1]):
+        symbols = map(puzzle.alphabet.__getitem__, puzzle.allowed(position))
+        yield zip(symbols, count(first + start))
+
+
+def _secret(puzzle: Puzzle, symbols: Iterable[str]) -> Secret:
+    return puzzle.spell(puzzle.encode(list(symbols)))
 
 
 def _clause_encoding(encoding: str | None) -> str:
@@ -168,20 +183,39 @@ def _clause_encoding(encoding: str | None) -> str:
 
 
 def _source(puzzle: Puzzle, block: Blocked, budget: Budget) -> Source:
-    typed = [] if block is None else [block] if isinstance(block, str) else block
-    secrets = list(map(puzzle.read_secret, typed))
-    if strangers := set("".join(secrets)).difference(puzzle.alphabet):
-        raise InputError(f"no guess has the secret's {min(strangers)!r}: pass --alphabet")
+    secrets = list(map(puzzle.read_secret, _listed(puzzle, block)))
+    strangers = set(chain(*secrets)).difference(puzzle.alphabet)
+    if strangers and puzzle.alphabet_assumed:
+        raise InputError(f"no guess has the secret's {brief(min(strangers))}: {_ask(puzzle)}")
     try:
         confirm_alphabet(puzzle, budget.within(CONFIRMING_SECONDS))
     except OutOfTime:
         budget.check()
         raise InputError(
             f"the guesses use only {describe_alphabet(puzzle.alphabet)}, and more symbols might "
-            f"change the answer: pass --alphabet, such as {likely_alphabet(puzzle.alphabet)}"
+            f"change the answer: {_ask(puzzle)}"
         ) from None
-    rows = [blocking_row(Grid(puzzle).cells_of(puzzle.encode(secret))) for secret in secrets]
-    return Source(puzzle, build_model(puzzle, budget).with_rows(rows), len(rows), budget)
+    lowering = Lowering(puzzle)
+    blocked = [lowering.grid.cells_of(puzzle.encode(secret)) for secret in secrets]
+    # A secret that a position's options rule out has no cell there, and needs no row.
+    rows = [blocking_row(cells) for cells in blocked if len(cells) == puzzle.length]
+    return Source(lowering, lowering.model(budget).with_rows(rows), len(rows), budget)
+
+
+def _listed(puzzle: Puzzle, block: Blocked) -> Iterable[object]:
+    if block is None:
+        return []
+    if isinstance(block, str) or not isinstance(block, Iterable):
+        return [block]
+    items = list(block)
+    symbols = all(isinstance(item, str) and item in puzzle.symbols for item in items)
+    return [items] if symbols and len(items) == puzzle.length else items
+
+
+def _ask(puzzle: Puzzle) -> str:
+    if isinstance(puzzle.alphabet, str):
+        return f"pass --alphabet, such as {likely_alphabet(puzzle.alphabet)}"
+    return "pass --symbols with all of them"
 
 
 def _export(

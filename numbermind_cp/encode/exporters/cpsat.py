@@ -1,5 +1,7 @@
 """An OR-Tools CpModelProto, in which the names carry the map from variables to cells."""
 
+from itertools import chain
+
 from ortools.sat.python.cp_model import CpModel
 
 from ...puzzle.alphabet import describe_alphabet
@@ -18,11 +20,9 @@ def named_model(source: Source) -> CpModel:
     cp = to_cp_model(model, source.budget.check)
     cp.name = f"Number Mind, alphabet {describe_alphabet(puzzle.alphabet)}"
     variables, constraints = cp.proto.variables, cp.proto.constraints
-    for position in range(puzzle.length):
-        source.budget.check()
-        constraints[position].name = f"position {position + 1}"
-        for cell, symbol in zip(model.group(position), puzzle.alphabet, strict=True):
-            variables[cell].name = f"x[{position + 1},{symbol}]"
-    for index, (_, description) in enumerate(source.row_names(), puzzle.length):
+    for number, cells in enumerate(source.named_cells(), 1):
+        for cell, symbol in cells:
+            variables[cell].name = f"x[{number},{symbol}]"
+    for index, (_, description) in enumerate(chain(source.group_names(), source.row_names())):
         constraints[index].name = description
     return cp

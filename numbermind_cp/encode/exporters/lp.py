@@ -7,7 +7,7 @@ from .linear import Constraint, spelled, variable_count
 from .source import Export, Source
 
 # Some readers take no more than 255 characters on a line.
-TERMS_PER_LINE = 16
+TERMS_PER_LINE = 10
 
 
 def export(source: Source) -> Export:
@@ -15,10 +15,14 @@ def export(source: Source) -> Export:
     names = [f"x{number}" for number in range(1, variables + 1)]
 
     def spell(constraint: Constraint) -> str:
-        terms = _wrapped(" + ", map(names.__getitem__, constraint.plus))
-        if constraint.minus:
-            terms += "\n  - " + _wrapped(" - ", map(names.__getitem__, constraint.minus))
-        return f" {constraint.name}: {terms} {constraint.relation} {constraint.bound}"
+        name, variables, coefficients, relation, bound, _ = constraint
+        named = map(names.__getitem__, variables)
+        if coefficients is None:
+            terms = _wrapped(" + ", named)
+        else:
+            pairs = zip(coefficients, named, strict=True)
+            terms = _wrapped(" ", [f"{value:+} {variable}" for value, variable in pairs])
+        return f" {name}: {terms} {relation} {bound}"
 
     body = spelled(source, "\\", spell)
     start = b"Minimize\n nothing: 0 x1\nSubject To\n"

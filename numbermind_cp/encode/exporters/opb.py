@@ -9,17 +9,18 @@ def export(source: Source) -> Export:
     names = [f"x{number}" for number in range(1, variables + 1)]
 
     def spell(constraint: Constraint) -> str:
-        _, plus, relation, bound, minus, _ = constraint
-        if relation == "<=":
-            # The format has only = and >=.
-            plus, relation, bound, minus = minus, ">=", -bound, plus
-        sums = [
-            sign + f" {sign}".join(map(names.__getitem__, terms))
-            for sign, terms in (("+1 ", plus), ("-1 ", minus))
-            if terms
-        ]
-        return f"{' '.join(sums)} {relation} {bound} ;"
+        _, variables, coefficients, relation, bound, _ = constraint
+        # The format has only = and >=.
+        sign = -1 if relation == "<=" else 1
+        named = map(names.__getitem__, variables)
+        if coefficients is None:
+            terms = f"{sign:+} " + f" {sign:+} ".join(named)
+        else:
+            pairs = zip(coefficients, named, strict=True)
+            terms = " ".join([f"{sign * value:+} {name}" for value, name in pairs])
+        return f"{terms} {relation.replace('<', '>')} {sign * bound} ;"
 
     body = spelled(source, "*", spell)
+    # clasp 3.3 refuses a header that also has the competition's #equal= and intsize=.
     header = f"* #variable= {variables} #constraint= {len(body)}\n"
     return Export([header.encode(), *source.legend("*"), *body], variables, len(body))
