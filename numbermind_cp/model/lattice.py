@@ -78,7 +78,6 @@ class _Basis(Kernel):
             self.vectors[line * (width + 1)] = 1
 
     def vector(self, line: cython.Py_ssize_t) -> list[int]:
-        column: cython.Py_ssize_t
         return [self.vectors[line * self.width + column] for column in range(self.width)]
 
     def impose(self, coefficients: Sequence[int], total: int) -> bool:
