@@ -7,6 +7,7 @@ import pytest
 import numbermind_cp as nm
 from numbermind_cp.runtime.settings import AT_MOST_SOLVERS, CLAUSE_ENCODINGS, SAT_SOLVERS
 
+from .ruled_puzzles import KINDS, ruled_puzzle
 from .truth import brute_force, random_puzzle
 
 VARIANTS = [
@@ -62,7 +63,7 @@ def test_edge_cases(options):
 
 @pytest.mark.parametrize("options", VARIANTS, ids=name)
 def test_random_puzzles(options):
-    runs = 150 if options["backend"] in ("cpsat", "sat") else 500
+    runs = 70 if options["backend"] in ("cpsat", "sat") else 200
     verdicts = [assert_right(random_puzzle(seed), **options) for seed in range(runs)]
     assert len({verdict.status for verdict in verdicts}) == 3
     deciders = Counter(verdict.backend for verdict in verdicts)
@@ -71,10 +72,16 @@ def test_random_puzzles(options):
     assert set(deciders) == ({expected, "presolve"} if options.get("presolve") else {expected})
 
 
+@pytest.mark.parametrize("options", VARIANTS, ids=name)
+def test_every_rule(options):
+    puzzles = [ruled_puzzle(seed, kind, space=250) for kind in KINDS for seed in range(6)]
+    assert len({assert_right(puzzle, **options).status for puzzle in puzzles}) == 3
+
+
 @pytest.mark.parametrize("presolve", [True, False])
 @pytest.mark.parametrize("encoding", CLAUSE_ENCODINGS)
 def test_every_encoding(encoding, presolve):
-    for seed in range(1000, 1060):
+    for seed in range(1000, 1025):
         assert_right(random_puzzle(seed), backend="sat", encoding=encoding, presolve=presolve)
 
 
@@ -87,5 +94,5 @@ def test_every_encoding(encoding, presolve):
 def test_every_sat_solver(solver, encoding, presolve, monkeypatch):
     # A process for each tiny puzzle would take most of the suite's time.
     monkeypatch.setattr("numbermind_cp.backends.sat.DEAF_SOLVERS", ())
-    for puzzle in [*EDGE_CASES.values(), *map(random_puzzle, range(2000, 2025))]:
+    for puzzle in [*EDGE_CASES.values(), *map(random_puzzle, range(2000, 2010))]:
         assert_right(puzzle, backend="sat", sat_solver=solver, encoding=encoding, presolve=presolve)

@@ -2,17 +2,20 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
+from itertools import islice
 from typing import Any, TypeVar, cast
 
 from ..puzzle import Puzzle
+from ..puzzle.odd_guesses import odd_guesses
 from ..runtime.budget import Budget
 from ..runtime.errors import InputError, Interrupted
 from . import exits
-from .output import say
+from .output import remark, say
 from .progress import DISPLAY
 from .reading import read_puzzles
 
 Result = TypeVar("Result")
+ODD_GUESSES_NAMED = 3
 
 
 def protect_inputs(output: str, options: dict[str, Any]) -> None:
@@ -45,6 +48,7 @@ def run_each(
         for number, puzzle in enumerate(puzzles, 1):
             if len(puzzles) > 1 and not as_json:
                 say("\n" * (number > 1) + f"Puzzle {number}")
+            _remark_on_guesses(puzzle)
             if budget is not None:
                 options.update(time_limit=budget.remaining(), progress=progress)
             try:
@@ -58,3 +62,9 @@ def run_each(
                 raise InputError(f"puzzle {number}: {error}") from None
             code = max(code, report(puzzle, result, as_json))
     return code
+
+
+def _remark_on_guesses(puzzle: Puzzle) -> None:
+    if odd := list(islice(odd_guesses(puzzle), ODD_GUESSES_NAMED + 1)):
+        named = "; ".join(odd[:ODD_GUESSES_NAMED]) + "; and more" * (len(odd) > ODD_GUESSES_NAMED)
+        remark(f"A guess breaks the rules, which may be a typo: {named}. It counts as written.")

@@ -1,0 +1,1 @@
+"""Puzzles and results as tables: HTML for a notebook, and pandas DataFrames."""
