@@ -24,6 +24,7 @@ _LAZY = {
         "to_cnf",
         "to_cp_model",
     ),
+    "exporting.decode": ("DecodeResult", "decode"),
     "counting.count": ("CountResult", "count"),
     "explaining.explain": ("ExplainResult", "Repair", "explain"),
     "generating.generate": ("GenerateResult", "generate"),
@@ -50,6 +51,8 @@ if TYPE_CHECKING:
     from .exporting.compile import compile as compile
     from .exporting.compile import to_cnf as to_cnf
     from .exporting.compile import to_cp_model as to_cp_model
+    from .exporting.decode import DecodeResult as DecodeResult
+    from .exporting.decode import decode as decode
     from .formats import dumps as dumps
     from .formats import load as load
     from .formats import load_all as load_all

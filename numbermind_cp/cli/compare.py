@@ -1,28 +1,38 @@
 """The `compare` command."""
 
-import csv
-import io
+import os
 from collections import defaultdict
+from glob import glob
 from typing import Any, cast
 
 import click
 
-from ..comparing.compare import DEFAULT_BACKENDS, VERDICTS, CompareResult, Run, compare
+from ..comparing.compare import DEFAULT_BACKENDS, CompareResult, compare
+from ..comparing.run import VERDICTS, Run
 from ..puzzle import Puzzle
 from ..runtime.errors import InputError, Interrupted
 from ..runtime.settings import BACKENDS, ENCODINGS, SAT_SOLVERS
+from ..runtime.spreadsheet import csv_text
 from . import exits, options
 from .cactus import cactus
 from .figures import require_plot, save_figure
-from .output import describe_puzzle, duration, remark, say, to_json
+from .output import describe_puzzle, duration, remark, say, secret_text, to_json
 from .progress import DISPLAY
 from .reading import READING_OPTIONS, read_puzzles
 
 CSV_FIELDS = ("backend", "sat_solver", "encoding", "status", "seconds", "variables", "constraints")
 
 
+def _with_wildcards(
+    _: click.Context, __: click.Parameter, names: tuple[str, ...]
+) -> tuple[str, ...]:
+    """Windows shells leave `*.txt` to the program."""
+    matches = ([name] if os.path.exists(name) else sorted(glob(name)) or [name] for name in names)
+    return tuple(file for files in matches for file in files)
+
+
 @click.command("compare")
-@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, callback=_with_wildcards)
 @options.reading
 @click.option(
     "--backend",
@@ -46,6 +56,14 @@ CSV_FIELDS = ("backend", "sat_solver", "encoding", "status", "seconds", "variabl
     type=click.Choice(ENCODINGS),
     multiple=True,
     help="An encoding for sat; repeat it for more.",
+)
+@click.option(
+    "--solver",
+    "solvers",
+    metavar="COMMAND",
+    multiple=True,
+    help="An outside solver, like 'clasp {opb}', 'cadical {dimacs}' or 'highs {lp} "
+    "--solution_file {answer}'; repeat it for more.",
 )
 @options.branching
 @click.option("--presolve/--no-presolve", default=False, help="Presolve first.  [default: no]")
@@ -102,15 +120,9 @@ def _show_json(name: str, _: Puzzle, result: CompareResult, __: bool) -> None:
 
 
 def _show_csv(name: str, _: Puzzle, result: CompareResult, first: bool) -> None:
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    if first:
-        writer.writerow(["puzzle", *CSV_FIELDS, "agree"])
-    # A spreadsheet would run a name that starts like a formula.
-    safe_name = "'" * name.lstrip().startswith(("=", "+", "-", "@")) + name
-    for run in result.runs:
-        writer.writerow([safe_name, *(getattr(run, field) for field in CSV_FIELDS), result.agree])
-    say(text.getvalue(), end="")
+    heading = [["puzzle", *CSV_FIELDS, "agree"]] * first
+    rows = [[name, *(getattr(run, f) for f in CSV_FIELDS), result.agree] for run in result.runs]
+    say(csv_text([*heading, *rows]), end="")
 
 
 def _show_table(name: str, puzzle: Puzzle, result: CompareResult, first: bool) -> None:
@@ -125,11 +137,13 @@ def _show_table(name: str, puzzle: Puzzle, result: CompareResult, first: bool) -
             say(f"  {run.label}: {run.detail}")
     decided = [run for run in result.runs if run.status in VERDICTS]
     if result.agree and len(decided) > 1:
-        secret = f" ({decided[0].solutions[0]})" if decided[0].status == "unique" else ""
+        secret = (
+            f" ({secret_text(decided[0].solutions[0])})" if decided[0].status == "unique" else ""
+        )
         say(f"All {len(decided)} verdicts agree: {decided[0].status}{secret}.")
 
 
 def _table_row(run: Run) -> tuple[str, str, str, str, str]:
-    verdict = "time-out" if run.status == "unknown" else run.status
+    verdict = "time-out" if run.status == "unknown" and not run.detail else run.status
     sizes = ["-" if size is None else f"{size:,}" for size in (run.variables, run.constraints)]
     return run.label, verdict, duration(run.seconds), sizes[0], sizes[1]

@@ -24,6 +24,7 @@ COMMANDS = (
     "explain",
     "generate",
     "compile",
+    "decode",
     "verify",
     "compare",
 )

@@ -5,16 +5,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
-from ..puzzle import Puzzle
+from ..puzzle import Puzzle, Secret, require_puzzle
 from ..runtime.budget import Budget, ProgressHook
-from ..runtime.errors import InputError, InternalError, Interrupted, OutOfTime
+from ..runtime.display import Displayed
+from ..runtime.errors import InputError, InternalError, OutOfTime, until_stopped
 from ..runtime.settings import AT_MOST_SOLVERS, Settings
 from ..runtime.worker import Worker
 from ..solving.alphabet_check import refuse_alphabet
 from ..solving.solve import solve
+from .outside_solver import OutsideSolver
+from .run import VERDICTS, Run
 
 DEFAULT_BACKENDS = ("cpsat", "sat", "search", "native")
-VERDICTS = ("unique", "none", "multiple")
 # Starting a process and measuring its model come on top of the time limit, up to this much.
 SETUP_SECONDS = 60
 # A run that does not stop by itself this soon after its limit is killed.
@@ -22,35 +24,13 @@ GRACE_SECONDS = 1
 
 
 @dataclass(frozen=True)
-class Run:
-    """`status` is a verdict, "unknown" after a time-out, "refused" or "crashed" with a `detail`.
-
-    `variables` and `constraints` are the size of what the solver was given; native has no model.
-    """
-
-    backend: str
-    sat_solver: str | None = None
-    encoding: str | None = None
-    status: str = "unknown"
-    seconds: float = 0.0
-    solutions: tuple[str, ...] = ()
-    variables: int | None = None
-    constraints: int | None = None
-    detail: str = ""
-
-    @property
-    def label(self) -> str:
-        return f"sat ({self.sat_solver}, {self.encoding})" if self.sat_solver else self.backend
-
-
-@dataclass(frozen=True)
-class CompareResult:
+class CompareResult(Displayed):
     """`agree` is false if no one set of solutions could explain all the runs."""
 
     agree: bool
     runs: tuple[Run, ...]
     clues: int
-    alphabet: str
+    alphabet: Secret
 
 
 def compare(
@@ -59,6 +39,7 @@ def compare(
     backends: Sequence[str] = DEFAULT_BACKENDS,
     sat_solvers: Sequence[str] = (),
     encodings: Sequence[str] = (),
+    solvers: Sequence[str] = (),
     presolve: bool = False,
     time_limit: float | None = 60,
     workers: int | None = None,
@@ -66,7 +47,12 @@ def compare(
     branching: str = "fewest",
     progress: ProgressHook | None = None,
 ) -> CompareResult:
-    """`sat` runs once for each pair of solver and encoding. The time limit is for each run."""
+    """`sat` runs once for each pair of solver and encoding. The time limit is for each run.
+
+    `solvers` are outside commands, like "clasp {opb}".
+    """
+    require_puzzle(puzzle)
+    outsiders = list(map(OutsideSolver, [solvers] if isinstance(solvers, str) else solvers))
     base = Settings(presolve=presolve, workers=workers, seed=seed, branching=branching)
     entrants = list(dict.fromkeys(_entrants(base, backends, sat_solvers, encodings)))
     runs: list[Run] = []
@@ -75,19 +61,23 @@ def compare(
         return CompareResult(agree(runs), tuple(runs), len(puzzle.clues), puzzle.alphabet)
 
     watch = Budget(time_limit, progress)
-    try:
+    total = len(entrants) + len(outsiders)
+
+    def work() -> None:
+        # An assumed alphabet is settled once here, so that no run's time includes that.
         if puzzle.alphabet_assumed:
-            # Settled once here, so that no run's time includes it.
             if solve(puzzle, time_limit=time_limit, workers=workers).status == "unknown":
                 refuse_alphabet(puzzle)
-            puzzle = puzzle.declared()
-        for number, settings in enumerate(entrants):
+        declared = puzzle.declared()
+        for settings in entrants:
             run = Run(settings.backend, settings.sat_solver, settings.encoding)
-            watch.report(run.label, number / len(entrants))
-            runs.append(_isolated(run, puzzle, settings, time_limit))
-    except KeyboardInterrupt:
-        raise Interrupted(result()) from None
-    return result()
+            watch.report(run.label, len(runs) / total)
+            runs.append(_isolated(run, declared, settings, time_limit))
+        for solver in outsiders:
+            watch.report(solver.command, len(runs) / total)
+            runs.append(solver.run(declared, time_limit))
+
+    return until_stopped(work, result)
 
 
 def agree(runs: Sequence[Run]) -> bool:
