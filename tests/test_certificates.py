@@ -3,6 +3,9 @@ import json
 import random
 import subprocess
 import sys
+from collections import Counter
+from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -15,15 +18,18 @@ from numbermind_cp.runtime.budget import Budget
 from numbermind_cp.runtime.errors import OutOfTime
 
 from .conftest import MODELS
-from .truth import brute_force, random_puzzle, score
+from .ruled_puzzles import KINDS, ruled_puzzle
+from .truth import brute_force, random_puzzle, score, true_score
 
 SAMPLE = MODELS / "sample.txt"
 # Written once, in version 1 of the format. Every release must accept it: never write it again.
 STORED = MODELS / "sample.proof"
+# A folder for each release, with files that it wrote.
+RELEASED = sorted((Path(__file__).parent / "released").glob("*/expected.jsonl"))
 
 
 def proof_lines(puzzle, secret):
-    return list(certificate.lines(puzzle, secret, Budget(20)))
+    return b"".join(certificate.certify(puzzle, secret, Budget(20))).decode().splitlines()
 
 
 def verdict(puzzle, lines):
@@ -32,9 +38,16 @@ def verdict(puzzle, lines):
 
 def claiming(puzzle, secret, steps):
     """A certificate with a sound header, so that only its claim and steps can be refused."""
-    header = [checker.FIRST_LINE, f"alphabet {puzzle.alphabet}"]
-    claim = "none" if secret is None else f"unique {secret}"
-    return [*header, f"puzzle {statement_of(puzzle).digest()}", claim, *steps, "end"]
+    walk = checker.Checker(statement_of(puzzle))
+    header = [f"{checker.TITLE}{walk.version}", f"alphabet {checker.as_text(puzzle.alphabet)}"]
+    claim = "none" if secret is None else f"unique {checker.as_text(secret)}"
+    return [*header, f"puzzle {walk.rows.digest()}", claim, *steps, "end"]
+
+
+def rows_of(puzzle):
+    """The checker's rows, by way of the puzzle's JSON form."""
+    plain = json.loads(json.dumps(statement_of(puzzle)._asdict()))
+    return checker.Rows(checker.Statement(**plain), lambda: None)
 
 
 def off_by_one(puzzle):
@@ -43,9 +56,10 @@ def off_by_one(puzzle):
 
 
 def small_puzzles(count, space):
-    """Puzzles with every awkward feature, and as many two-symbol ones, which need branches."""
+    """Puzzles with every awkward feature, and rule, and two-symbol ones, which need branches."""
     for seed in range(count):
         yield random_puzzle(seed, space), random.Random(seed)
+        yield ruled_puzzle(seed, KINDS[seed % len(KINDS)], space), random.Random(seed)
         binary = planted("binary", 8, 2, 3 + seed % 3, seed)[0]
         yield off_by_one(binary) if seed % 4 == 0 else binary, random.Random(seed)
 
@@ -73,9 +87,69 @@ def test_the_stored_certificate_is_accepted(sample):
     assert nm.verify(sample, STORED.read_bytes().replace(b"\n", b"\r\n")).valid
 
 
+@pytest.mark.parametrize("listing", RELEASED, ids=lambda path: path.parent.name)
+def test_what_a_release_wrote_still_opens_and_verifies(listing):
+    cases = list(map(json.loads, listing.read_text().splitlines()))
+    assert len(cases) == len(list(listing.parent.glob("*.proof"))) > 0
+    for case in cases:
+        path = listing.parent / case["file"]
+        puzzle, stored = nm.load(path), path.with_suffix(".proof")
+        assert list(nm.solve(puzzle).solutions) == case["solutions"]
+        result = nm.verify(puzzle, stored)
+        assert (result.valid, list(result.solutions)) == (True, case["solutions"])
+        header = stored.read_text().splitlines()[:4]
+        assert proof_lines(puzzle, next(iter(result.solutions), None))[:4] == header
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "secret", "steps"),
+    [
+        (
+            nm.Puzzle([("AB", 2)], "AB", points=[1, 2]),
+            "BB",
+            ["bound 1:1", "bound 1:-1", "bound 2:-1"],
+        ),
+        (nm.Puzzle([("AA", "<=0")], "AB", options={1: ["A"]}), None, ["bound 1:-1"]),
+        (nm.Puzzle([], "AB", length=3, uses=1), None, ["bound 1:-1 2:-1"]),
+        (nm.Puzzle([], positions=["Al", "Bo", "Cy"], pairing=True), None, ["bound 1:1"]),
+        (
+            nm.Puzzle([("AAB", (0, 3))], "AB", feedback="mastermind"),
+            None,
+            ["bound 1:-1", "bound 2:1", "bound 3:1"],
+        ),
+        (
+            nm.Puzzle(
+                [], "AB", length=2, constraints=[nm.Constraint({(0, "A"): 2, (1, "B"): -4}, -1, -1)]
+            ),
+            None,
+            ["modulo 2 1:1"],
+        ),
+    ],
+)
+def test_the_rows_of_version_2_keep_their_meaning(puzzle, secret, steps):
+    lines = claiming(puzzle, secret, steps)
+    assert lines[0] == "numbermind certificate 2"
+    assert verdict(puzzle, lines).valid
+
+
+def test_labels_alone_do_not_take_version_2(sample):
+    labelled = nm.Puzzle(sample.clues, "0-9", positions=list("VWXYZ"), points=1)
+    assert nm.verify(labelled, STORED).positions == tuple("VWXYZ")
+    assert nm.verify(labelled, STORED).valid
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_rows_of_the_checker_hold_for_the_secrets_and_no_others(kind):
+    for seed in range(12):
+        puzzle = ruled_puzzle(seed, kind, space=130)
+        words = puzzle.candidates or list(product(puzzle.alphabet, repeat=puzzle.length))
+        fitting = sorted(map(tuple, rows_of(puzzle).fitting(words)))
+        assert fitting == list(map(tuple, brute_force(puzzle)))
+
+
 def test_every_verdict_of_brute_force_gets_a_certificate(either_fit):
     used = set()
-    for puzzle, _ in small_puzzles(400, space=500):
+    for puzzle, _ in small_puzzles(170, space=300):
         truth = brute_force(puzzle)
         if len(truth) < 2:
             lines = proof_lines(puzzle, truth[0] if truth else None)
@@ -149,6 +223,17 @@ def test_published_answers_get_certificates(cases, name, secret):
     assert verdict(puzzle, proof_lines(puzzle, secret)).valid
 
 
+@pytest.mark.parametrize("wrong", [False, True])
+def test_a_sample_of_many_clues_does_the_work(monkeypatch, wrong):
+    monkeypatch.setattr(prover, "SAMPLED_FROM_ENTRIES", 0)
+    puzzle, secret = planted("exam", 20, 4, 2000, 0)
+    if wrong:
+        puzzle = nm.Puzzle(off_by_one(puzzle).clues[::-1], puzzle.alphabet)
+    lines = proof_lines(puzzle, None if wrong else secret)
+    assert verdict(puzzle, lines).valid
+    assert sum(line.count(":") for line in lines) < 1000
+
+
 def test_the_prover_does_not_certify_a_wrong_verdict(sample):
     for puzzle in (sample, nm.Puzzle([("AB", 1)], candidates=["AA"])):
         with pytest.raises(nm.InternalError):
@@ -175,7 +260,8 @@ def test_a_certificate_is_refused_for_another_puzzle_or_alphabet(euler, euler_li
 @pytest.mark.parametrize(
     ("damage", "reason"),
     [
-        (lambda lines: ["numbermind certificate 2", *lines[1:]], "version '2' is unknown"),
+        (lambda lines: ["numbermind certificate 3", *lines[1:]], "version '3' is unknown"),
+        (lambda lines: ["numbermind certificate 2", *lines[1:]], "other rules"),
         (lambda lines: [*lines[:3], "unique 4640261571849534", *lines[4:]], "does not fit"),
         (lambda lines: [*lines[:3], "none", *lines[4:]], "line "),
         (lambda lines: [*lines[:-2], "end"], "not refuted"),
@@ -202,7 +288,7 @@ def test_every_truncation_is_refused(sample):
     [
         ("bound 0:1", "no such row"),
         ("bound 8:1", "no such row"),
-        ("bound 1:1 1:2", "two weights"),
+        ("bound 1:1 1:2", "two multipliers"),
         ("bound 1:" + "9" * 5000, "not a step"),
         ("bound 1:1.5", "not a step"),
         ("bound 1:١", "not a step"),
@@ -211,7 +297,7 @@ def test_every_truncation_is_refused(sample):
         ("branch 0 1", "out of range"),
         ("branch 1 0", "no such cell"),
         ("branch 1 51", "no such cell"),
-        ("branch 1 1 1", "position repeats"),
+        ("branch 1 1 1", "group repeats"),
         ("branch 1 1 11", "not interchangeable"),
         ("modulo 0 1:1", "not a step"),
         ("modulo 1 1:1", "agree"),
@@ -232,22 +318,20 @@ def test_a_tree_as_deep_as_the_longest_puzzle_is_walked_without_recursion():
     assert "already decided" in verdict(puzzle, claiming(puzzle, None, steps * 2)).reason
 
 
-def random_step(rng, puzzle):
-    symbols, rows = len(puzzle.alphabet), len(puzzle.clues) + 1
-    rows += symbols * puzzle.distinct
+def random_step(rng, stated):
+    rows = len(stated.bounds) + 1
     chosen = rng.sample(range(1, rows + 1), rng.randint(1, min(rows, 4)))
     terms = "".join(f" {row}:{rng.randint(-2, 2)}" for row in chosen)
-    positions = rng.sample(range(puzzle.length), rng.randint(1, min(puzzle.length, 3)))
-    cells = " ".join(str(at * symbols + rng.randint(1, symbols)) for at in positions)
-    branch = f"branch {rng.randint(1, len(positions))} {cells}"
+    groups = rng.sample(stated.groups, rng.randint(1, min(len(stated.groups), 3)))
+    cells = " ".join(str(rng.choice(list(group.values())) + 1) for group in groups)
+    branch = f"branch {rng.randint(1, len(groups))} {cells}"
     modulo = f"modulo {rng.randint(2, 4)}{terms}"
     return rng.choice([f"bound{terms}", branch, branch, modulo, "spare", "candidates"])
 
 
 def test_no_sequence_of_accepted_steps_refutes_a_puzzle_with_a_solution():
     accepted = 0
-    for seed in range(600):
-        puzzle, rng = random_puzzle(seed, space=40), random.Random(seed)
+    for puzzle, rng in small_puzzles(130, space=40):
         truth = brute_force(puzzle)
         if not truth:
             continue
@@ -257,7 +341,7 @@ def test_no_sequence_of_accepted_steps_refutes_a_puzzle_with_a_solution():
                 walk.read(line.encode())
             for _ in range(100):
                 try:
-                    walk.read(random_step(rng, puzzle).encode())
+                    walk.read(random_step(rng, walk.rows).encode())
                     accepted += 1
                 except checker.Refused:
                     continue
@@ -265,36 +349,69 @@ def test_no_sequence_of_accepted_steps_refutes_a_puzzle_with_a_solution():
     assert accepted > 5000
 
 
-def mutated(rng, puzzle, steps):
+def mutated(rng, rows, steps):
     steps = list(steps)
     for _ in range(rng.randint(0, 2)):
         at = rng.randrange(len(steps) + 1)
-        edits = [[], [random_step(rng, puzzle)], steps[at : at + 1] * 2]
+        edits = [[], [random_step(rng, rows)], steps[at : at + 1] * 2]
         edits.append([step.replace("-", "", 1) for step in steps[at : at + 1]])
         steps[at : at + rng.randint(0, 1)] = rng.choice(edits)
     return steps
 
 
+def loosened(rng, puzzle):
+    """The puzzle with one clue scored against another word, or with one rule gone."""
+    rules = {"options": {}, "uses": (), "constraints": (), "distinct_except": ()}
+    if (held := [rule for rule in rules if getattr(puzzle, rule)]) and rng.random() < 0.5:
+        rule = rng.choice(held)
+        return replace(puzzle, **{rule: rules[rule]})
+    clues, at = list(puzzle.clues), rng.randrange(len(puzzle.clues))
+    word = rng.choices(puzzle.symbols, k=puzzle.length)
+    guess = rng.choice([clues[at].guess, [""] * puzzle.length])
+    clues[at] = guess, true_score(puzzle, guess, word)
+    return puzzle.with_clues(clues)
+
+
 def test_no_mutation_of_a_certificate_proves_a_false_claim():
-    false_claims = 0
-    for puzzle, rng in small_puzzles(200, space=200):
+    false_claims = Counter()
+    for puzzle, rng in small_puzzles(100, space=100):
         truth = brute_force(puzzle)
         if len(truth) > 1 or not puzzle.clues:
             continue
         steps = proof_lines(puzzle, truth[0] if truth else None)[4:-1]
-        for _ in range(4):
-            clues = list(puzzle.clues)
-            at = rng.randrange(len(clues))
-            looser = ("." * puzzle.length, 0), (clues[at].guess, rng.randint(0, puzzle.length))
-            clues[at] = rng.choice(looser)
-            rules = {"distinct": puzzle.distinct, "candidates": puzzle.candidates}
-            other = nm.Puzzle(clues, puzzle.alphabet, **rules)
-            secrets = brute_force(other)
-            for claim in ([], truth, secrets[:1]) * 3:
-                lines = claiming(other, claim[0] if claim else None, mutated(rng, other, steps))
-                false_claims += claim != secrets
+        for _ in range(3):
+            other = loosened(rng, puzzle)
+            secrets, rows = brute_force(other), rows_of(other)
+            for claim in ([], truth, secrets[:1]) * 2:
+                lines = claiming(other, claim[0] if claim else None, mutated(rng, rows, steps))
+                false_claims[lines[0]] += claim != secrets
                 assert claim == secrets or not verdict(other, lines).valid
-    assert false_claims > 1000
+    assert len(false_claims) == 2 and min(false_claims.values()) > 300
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ('unique ["tan", "tan"]', "does not fit"),
+        ('unique ["red"]', "does not fit"),
+        ('unique ["red", "tan", "tan"]', "does not fit"),
+        ('unique ["red", "pink"]', "does not fit"),
+        ('unique ["red", 1]', "no list"),
+        ("unique " + "[" * 100_000, "no list"),
+        ("unique red tan", "no list"),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_a_secret_of_words_is_read_strictly(line, reason):
+    puzzle = nm.Puzzle([(["red", "tan"], 2)], symbols=["red", "tan"])
+    lines = proof_lines(puzzle, ("red", "tan"))
+    assert verdict(puzzle, lines).solutions == (("red", "tan"),)
+    assert reason in verdict(puzzle, [*lines[:3], line, *lines[4:]]).reason
+
+
+def test_cells_with_other_coefficients_are_not_interchangeable():
+    puzzle = nm.Puzzle([("AA", 2)], "AB", points=[1, 2])
+    assert "not interchangeable" in verdict(puzzle, claiming(puzzle, None, ["branch 1 1 3"])).reason
 
 
 def test_the_checker_stands_alone(tmp_path, sample):

@@ -47,10 +47,6 @@ def codes(puzzle: Puzzle, branching: str, poll: Poll) -> Iterator[Code]:
                 stack.append((_branches(allowed, left, branching), left))
 
 
-def secrets(puzzle: Puzzle, branching: str, poll: Poll) -> Iterator[Any]:
-    return map(puzzle.spell, codes(puzzle, branching, poll))
-
-
 # What the puzzle says
 
 
@@ -93,8 +89,7 @@ def _counts(puzzle: Puzzle, clue: int, answered: int) -> tuple[Any, Any]:
         exact, other = score
         present = exact + other if puzzle.feedback == "mastermind" else other
         return (exact, exact), (present, present)
-    ends = sorted(puzzle.scoring.score([end[clue]], answered) for end in (puzzle.low, puzzle.high))
-    low, high = _ends(*ends)
+    low, high = _ends(*puzzle.scoring.interval(score))
     if puzzle.feedback == "present":
         return None, (low, high)
     if puzzle.feedback == "distance":

@@ -10,7 +10,7 @@ from ..puzzle import Puzzle
 from ..puzzle.alphabet import describe_alphabet
 from ..runtime.errors import InputError
 from . import exits, options
-from .output import describe_puzzle, say, to_json
+from .output import describe_puzzle, say, secret_text, to_json
 from .runner import run_each
 
 
@@ -28,15 +28,20 @@ def command(proof: str, **given: Any) -> int:
 
 
 def _report(puzzle: Puzzle, result: VerifyResult, as_json: bool) -> int:
-    say(to_json(result) if as_json else f"{_verdict(result)}\n{describe_puzzle(puzzle)}")
+    say(to_json(result) if as_json else f"{_verdict(puzzle, result)}\n{describe_puzzle(puzzle)}")
     return exits.DONE if result.valid else exits.NO if result.complete else exits.OUT_OF_TIME
 
 
-def _verdict(result: VerifyResult) -> str:
+def _verdict(puzzle: Puzzle, result: VerifyResult) -> str:
     if not result.valid:
         return f"{'Refused' if result.complete else 'Unknown'}: {result.reason}."
-    claim = f"{result.solutions[0]} is the only secret" if result.solutions else "no secret fits"
+    claim = "no secret fits"
+    if result.solutions:
+        claim = f"{secret_text(result.solutions[0])} is the only secret"
     verdict = f"Valid: over the alphabet {describe_alphabet(result.alphabet)}, {claim}."
     if result.alphabet_assumed:
-        verdict += "\nThose are just the symbols in the guesses; the certificate covers no others."
+        where = " at each position" * (puzzle.choices is not None)
+        verdict += (
+            f"\nThose are just the symbols in the guesses{where}; the certificate covers no others."
+        )
     return verdict

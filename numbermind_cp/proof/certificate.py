@@ -2,40 +2,36 @@
 
 from collections.abc import Iterator
 
-from ..model.grid import Grid
-from ..model.lowering import build_model
-from ..model.model import blocking_row
-from ..puzzle import Puzzle
+from ..puzzle import Puzzle, Secret
 from ..runtime.budget import Budget
-from ..runtime.errors import InternalError
-from .checker import FIRST_LINE, Checker, Refused
-from .prover import Prover
-from .statement import statement_of
+from ..runtime.errors import InputError, InternalError
+from .checker import MAX_LINE_BYTES, TITLE, Checker, Refused, as_text
+from .prover import refutation
+from .statement import as_word, statement_of
 
 
-def certify(puzzle: Puzzle, secret: str | None, budget: Budget) -> Iterator[bytes]:
+def certify(puzzle: Puzzle, secret: Secret | None, budget: Budget) -> Iterator[bytes]:
     """The lines that prove `secret` unique, or that there is none. Each is checked as it comes."""
     budget.report("certificate")
     checker = Checker(statement_of(puzzle), budget.check)
     try:
-        for text in lines(puzzle, secret, budget):
-            line = f"{text}\n".encode()
+        for text in _lines(checker, secret, budget):
+            if len(line := f"{text}\n".encode()) > MAX_LINE_BYTES:
+                raise InputError("the symbols are too long for a line of a certificate")
             checker.read(line)
             yield line
     except Refused as refusal:
         raise InternalError(f"the checker refused the new certificate: {refusal}") from None
 
 
-def lines(puzzle: Puzzle, secret: str | None, budget: Budget) -> Iterator[str]:
-    yield FIRST_LINE
-    yield f"alphabet {puzzle.alphabet}"
-    yield f"puzzle {statement_of(puzzle).digest()}"
-    yield "none" if secret is None else f"unique {secret}"
-    if puzzle.candidates is not None:
+def _lines(checker: Checker, secret: Secret | None, budget: Budget) -> Iterator[str]:
+    """The steps refute the checker's own rows, so the format does not hang on the lowering."""
+    yield f"{TITLE}{checker.version}"
+    yield f"alphabet {as_text(checker.puzzle.alphabet)}"
+    yield f"puzzle {checker.rows.digest()}"
+    yield "none" if secret is None else f"unique {as_text(as_word(secret))}"
+    if checker.puzzle.candidates is not None:
         yield "candidates"
     else:
-        model = build_model(puzzle, budget)
-        if secret is not None:
-            model = model.with_rows([blocking_row(Grid(puzzle).cells_of(puzzle.encode(secret)))])
-        yield from Prover(model, budget).steps()
+        yield from refutation(checker.rows, budget)
     yield "end"

@@ -5,8 +5,7 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
 
 import cython
 
@@ -15,61 +14,72 @@ if cython.compiled:
 else:
     from ..runtime.kernel import Kernel
 
-from ..runtime.kernel import zeros
+from ..model.model import Model
 
 
 @cython.cclass
 class ProofState(Kernel):
-    """Works on an unreduced Model. A cell is open while it and another at its position live.
+    """Each group takes one cell, and each row's cells rise. `mark` counts the bans so far.
 
-    `weights` holds the row weights of the step being made, and `slack` what they leave.
+    A cell is open while it and another of its group live. `multipliers` holds those of the step
+    being made.
     """
 
     rows: cython.int
-    positions: cython.int
-    symbols: cython.int
+    groups: cython.int
+    weighted: cython.bint
+    group_start: cython.p_int
+    group_of: cython.p_int
     row_start: cython.p_int
     row_cells: cython.p_int
+    coefficients: cython.p_int
     low: cython.p_int
     high: cython.p_int
     is_live: cython.p_int
-    is_open: cython.p_int
-    open_in_row: cython.p_int
+    size: cython.p_int
+    is_open_row: cython.p_int
     trail: cython.p_int
-    weights: cython.p_int
+    multipliers: cython.p_longlong
     shortfall: cython.p_longlong
     live = cython.declare(object, visibility="readonly")
     mark = cython.declare(cython.int, visibility="readonly")
     open_cells = cython.declare(cython.int, visibility="readonly")
-    slack = cython.declare(cython.longlong, visibility="readonly")
 
-    def __init__(self, model: Any, poll: Callable[[], None]) -> None:
+    def __init__(self, model: Model, poll: Callable[[], None]) -> None:
         Kernel.__init__(self, poll)
         self.rows = model.rows
-        self.positions = model.groups
-        self.symbols = model.cells // model.groups
+        self.groups = model.groups
+        self.weighted = model.coefficients is not None
+        self.group_start = self.view(model.group_start)
         self.row_start = self.view(model.row_start)
         self.row_cells = self.view(model.row_cells)
+        self.coefficients = self.view(model.coefficients or model.row_cells)
         self.low = self.view(model.low)
         self.high = self.view(model.high)
         self.live = array("i", [1]) * model.cells
         self.is_live = self.view(self.live)
-        self.is_open = self.ints(model.cells)
-        self.open_in_row = self.ints(self.rows)
+        self.group_of = self.ints(model.cells)
+        self.size = self.ints(self.groups)
+        self.is_open_row = self.ints(self.rows)
         self.trail = self.ints(model.cells)
-        self.weights = self.ints(self.rows)
+        self.multipliers = self.longs(self.rows)
         self.shortfall = self.longs(model.cells)
         self.mark = 0
         self.open_cells = 0
-        self.slack = 0
+        group: cython.int
+        cell: cython.int
+        for group in range(self.groups):
+            for cell in range(self.group_start[group], self.group_start[group + 1]):
+                self.group_of[cell] = group
+                self.size[group] += 1
 
     def ban(self, cell: cython.int) -> None:
         _ban(self, cell)
 
     def take(self, cell: cython.int) -> None:
-        first: cython.int = cell - cell % self.symbols
+        group: cython.int = self.group_of[cell]
         other: cython.int
-        for other in range(first, first + self.symbols):
+        for other in range(self.group_start[group], self.group_start[group + 1]):
             if other != cell:
                 _ban(self, other)
 
@@ -77,139 +87,152 @@ class ProofState(Kernel):
         while self.mark > mark:
             self.mark -= 1
             self.is_live[self.trail[self.mark]] = 1
+            self.size[self.group_of[self.trail[self.mark]]] += 1
 
-    def weigh_tight_rows(self) -> bool:
-        """Weigh -1 each row that is full and +1 each that needs all its open cells, if any.
+    def use_tight_rows(self) -> bool:
+        """Take the rows that rule out a cell by themselves, if any, each times 1 or -1.
 
-        Each has a slack of 0 or less, so one step does the work of them all.
+        A row that cannot hold goes alone. Those with no slack go together, as one step does the
+        work of them all. Slacks would add up, so a row with some waits until it can go alone.
         """
         row: cython.int
-        entry: cython.int
-        tight: cython.bint = False
-        _find_open_cells(self)
+        group: cython.int
+        together: cython.bint = False
+        alone: cython.int = -1
+        sign: cython.int = 0
+        self.open_cells = 0
+        for group in range(self.groups):
+            self.open_cells += self.size[group] if self.size[group] > 1 else 0
         for row in range(self.rows):
-            reach: cython.int = 0
-            undecided: cython.int = 0
-            for entry in range(self.row_start[row], self.row_start[row + 1]):
-                reach += self.is_live[self.row_cells[entry]]
-                undecided += self.is_open[self.row_cells[entry]]
-            self.open_in_row[row] = undecided
-            self.weights[row] = 0
-            if reach - undecided + (undecided > 0) > self.high[row]:
-                self.weights[row] = -1
-            elif reach - (undecided > 0) < self.low[row]:
-                self.weights[row] = 1
-            tight = tight or self.weights[row] != 0
-            self.spend(2 * (self.row_start[row + 1] - self.row_start[row]) + 4)
-        return tight
+            slack: cython.int = _survey(self, row)
+            if slack < 0 or (self.multipliers[row] and slack > 0 and alone < 0):
+                alone, sign = row, self.multipliers[row]
+            if slack < 0:
+                together = False
+                break
+            self.multipliers[row] *= slack == 0
+            together = together or self.multipliers[row] != 0
+        if not together and alone >= 0:
+            for row in range(self.rows):
+                self.multipliers[row] = sign if row == alone else 0
+        return together or alone >= 0
 
-    def weigh(self, weights: Any, divisor: cython.int) -> None:
-        """Take these weights, rounded, for the rows that had an open cell when last counted."""
+    def use(self, multipliers: Sequence[int], divisor: cython.longlong) -> None:
+        """Take these multipliers, rounded, for the rows that were open when last surveyed."""
         row: cython.int
         for row in range(self.rows):
-            weight: cython.int = weights[row] if self.open_in_row[row] else 0
-            size: cython.int = (abs(weight) + divisor // 2) // divisor
-            self.weights[row] = size if weight > 0 else -size
+            multiplier: cython.longlong = multipliers[row] if self.is_open_row[row] else 0
+            size: cython.longlong = (abs(multiplier) + divisor // 2) // divisor
+            self.multipliers[row] = size if multiplier > 0 else -size
 
     def apply(self) -> int:
-        """Ban the cells that the weights rule out and count them, or give -1 for a refutation."""
+        """Ban the cells that the multipliers rule out and count them; -1 is a refutation."""
         cell: cython.int
         before: cython.int = self.mark
-        _find_slack(self)
-        if self.slack < 0:
+        _weigh_cells(self)
+        slack: cython.longlong = _slack(self)
+        if slack < 0:
             return -1
-        for cell in range(self.positions * self.symbols):
-            if self.shortfall[cell] > self.slack:
+        for cell in range(self.group_start[self.groups]):
+            if self.shortfall[cell] > slack:
                 _ban(self, cell)
         return self.mark - before
 
-    def terms(self) -> str:
-        """The weights as a certificate writes them."""
+    def step(self, numbers: Sequence[int]) -> str:
+        """The bound as a certificate writes it, given the checker's index of each row."""
         row: cython.int
-        terms = []
+        words = ["bound"]
         for row in range(self.rows):
-            if self.weights[row]:
-                terms.append(f" {row + 1}:{self.weights[row]}")
-        return "".join(terms)
+            if self.multipliers[row]:
+                words.append(f"{numbers[row] + 1}:{self.multipliers[row]}")
+        return " ".join(words)
 
     def shortfall_of(self, cell: cython.int) -> int:
-        """How much less a cell weighed, in the last `apply`, than the heaviest at its position."""
+        """How much less a cell weighed, in the last `apply`, than the heaviest of its group."""
         return self.shortfall[cell]
-
-    def columns(self) -> list[bytes]:
-        """For each cell, the rows that it is in, as the bytes of an array of ints."""
-        cells: cython.int = self.positions * self.symbols
-        entries: cython.int = self.row_start[self.rows]
-        column_rows = zeros("i", entries)
-        rows_at: cython.p_int = self.view(column_rows)
-        start: cython.p_int = self.ints(cells + 2)
-        entry: cython.int
-        cell: cython.int
-        row: cython.int
-        for entry in range(entries):
-            start[self.row_cells[entry] + 2] += 1
-        for cell in range(cells):
-            start[cell + 2] += start[cell + 1]
-        for row in range(self.rows):
-            for entry in range(self.row_start[row], self.row_start[row + 1]):
-                rows_at[start[self.row_cells[entry] + 1]] = row
-                start[self.row_cells[entry] + 1] += 1
-            self.spend(4 * (self.row_start[row + 1] - self.row_start[row]))
-        return [column_rows[start[cell] : start[cell + 1]].tobytes() for cell in range(cells)]
 
 
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def _ban(ledger: ProofState, cell: cython.int) -> cython.void:
-    if ledger.is_live[cell]:
-        ledger.is_live[cell] = 0
-        ledger.trail[ledger.mark] = cell
-        ledger.mark += 1
+def _ban(state: ProofState, cell: cython.int) -> cython.void:
+    if state.is_live[cell]:
+        state.is_live[cell] = 0
+        state.size[state.group_of[cell]] -= 1
+        state.trail[state.mark] = cell
+        state.mark += 1
 
 
 @cython.cfunc
-@cython.exceptval(check=False)
-def _find_open_cells(ledger: ProofState) -> cython.void:
-    position: cython.int
-    cell: cython.int
-    ledger.open_cells = 0
-    for position in range(ledger.positions):
-        first: cython.int = position * ledger.symbols
-        size: cython.int = 0
-        for cell in range(first, first + ledger.symbols):
-            size += ledger.is_live[cell]
-        for cell in range(first, first + ledger.symbols):
-            ledger.is_open[cell] = ledger.is_live[cell] if size > 1 else 0
-        ledger.open_cells += size if size > 1 else 0
+@cython.exceptval(-2, check=False)
+def _survey(state: ProofState, row: cython.int) -> cython.int:
+    """The slack at the row's nearer end, or -1. Sets its multiplier if it rules anything out."""
+    least: cython.int = 0
+    most: cython.int = 0
+    # The most by which one group's choice can move the sum.
+    swing: cython.int = 0
+    entry: cython.int = state.row_start[row]
+    end: cython.int = state.row_start[row + 1]
+    state.spend(4 * (end - entry) + 4)
+    while entry < end:
+        group: cython.int = state.group_of[state.row_cells[entry]]
+        outside: cython.int = state.size[group]
+        lowest: cython.int = 2**31 - 1
+        highest: cython.int = 0
+        while entry < end and state.row_cells[entry] < state.group_start[group + 1]:
+            if state.is_live[state.row_cells[entry]]:
+                coefficient: cython.int = state.coefficients[entry] if state.weighted else 1
+                lowest, highest = min(lowest, coefficient), max(highest, coefficient)
+                outside -= 1
+            entry += 1
+        lowest = 0 if outside else lowest
+        least += lowest
+        most += highest
+        swing = max(swing, highest - lowest)
+    slack: cython.int = min(most - state.low[row], state.high[row] - least)
+    state.is_open_row[row] = swing > 0
+    state.multipliers[row] = 0
+    if slack < swing:
+        state.multipliers[row] = 1 if slack == most - state.low[row] else -1
+    return max(slack, -1)
 
 
 @cython.cfunc
 @cython.exceptval(-1, check=False)
-def _find_slack(ledger: ProofState) -> cython.int:
-    """32-bit weights on at most 2^25 entries cannot overflow these 64-bit sums."""
+def _weigh_cells(state: ProofState) -> cython.int:
+    """Leave each cell's weight in `shortfall`. The bound's scale keeps all sums within 63 bits."""
     row: cython.int
     entry: cython.int
     cell: cython.int
-    position: cython.int
-    weight_of: cython.p_longlong = ledger.shortfall
-    ledger.slack = 0
-    for cell in range(ledger.positions * ledger.symbols):
-        weight_of[cell] = 0
-    for row in range(ledger.rows):
-        weight: cython.longlong = ledger.weights[row]
-        if weight:
-            ledger.slack -= weight * (ledger.low[row] if weight > 0 else ledger.high[row])
-            for entry in range(ledger.row_start[row], ledger.row_start[row + 1]):
-                weight_of[ledger.row_cells[entry]] += weight
-            ledger.spend(ledger.row_start[row + 1] - ledger.row_start[row])
-    for position in range(ledger.positions):
-        first: cython.int = position * ledger.symbols
-        top: cython.longlong = -(2**62)
-        for cell in range(first, first + ledger.symbols):
-            if ledger.is_live[cell]:
-                top = max(top, weight_of[cell])
-        for cell in range(first, first + ledger.symbols):
-            ledger.shortfall[cell] = top - weight_of[cell]
-        ledger.slack += top
+    for cell in range(state.group_start[state.groups]):
+        state.shortfall[cell] = 0
+    for row in range(state.rows):
+        multiplier: cython.longlong = state.multipliers[row]
+        if multiplier:
+            for entry in range(state.row_start[row], state.row_start[row + 1]):
+                coefficient: cython.int = state.coefficients[entry] if state.weighted else 1
+                state.shortfall[state.row_cells[entry]] += multiplier * coefficient
+            state.spend(state.row_start[row + 1] - state.row_start[row])
     return 0
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _slack(state: ProofState) -> cython.longlong:
+    """Also turns each cell's weight into its shortfall."""
+    row: cython.int
+    group: cython.int
+    cell: cython.int
+    slack: cython.longlong = 0
+    for row in range(state.rows):
+        multiplier: cython.longlong = state.multipliers[row]
+        slack -= multiplier * (state.low[row] if multiplier > 0 else state.high[row])
+    for group in range(state.groups):
+        top: cython.longlong = -(2**62)
+        for cell in range(state.group_start[group], state.group_start[group + 1]):
+            if state.is_live[cell]:
+                top = max(top, state.shortfall[cell])
+        for cell in range(state.group_start[group], state.group_start[group + 1]):
+            state.shortfall[cell] = top - state.shortfall[cell]
+        slack += top
+    return slack

@@ -1,35 +1,59 @@
-"""Write the steps that refute a Model: a plain search, with every deduction spelled out."""
+"""Write the steps that refute the checker's rows: a plain search, each deduction spelled out."""
 
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Generator, Iterator, Sequence
-from itertools import batched, chain, compress, islice
+from functools import cached_property
+from itertools import accumulate, compress, pairwise, repeat
 from math import exp, gcd
 from typing import NamedTuple
 
+from ..model.bound import Bound
+from ..model.columns import Columns, transposed
 from ..model.domains import Domains
-from ..model.model import Model
+from ..model.model import Row, bare_model
+from ..model.parity import odd_rows
 from ..runtime.budget import Budget
 from ..runtime.errors import InternalError
 from ..search.fits import bound_kind
 from . import remainders
+from .checker import Rows
 from .proof_state import ProofState
 
 ROOT_EFFORT = 15
 NODE_EFFORT = 4
-# `Bound.advise` gives weights in these units.
-SCALE = 4096
-# Coarser weights make a shorter file, but their errors add up over a large Model.
+# Coarser multipliers make a shorter file, but their errors add up over a large Model.
 COARSE_UP_TO_ENTRIES = 3000
 COARSE_DIVISOR = 64
 # A step costs the checker as much as a branch does, so it has to ban this share of open cells.
 WORTHWHILE = 0.4
-# To keep parity linear, rows go in batches, each with the first few rows to compare against.
-PARITY_BATCH = 500
-PARITY_ANCHORS = 100
+# Past this many guess symbols, every 64th clue is tried first, then every 16th and every 4th.
+SAMPLED_FROM_ENTRIES = 4_000_000
+SAMPLE_STRIDES = (64, 16, 4)
+PARITY_PIVOTS = 640
 # A linear program is tried before branching on this many interchangeable cells, if it is small.
 LONG_CLASS = 4
 MAX_PROGRAM_ENTRIES = 50_000
+
+
+def refutation(rows: Rows, budget: Budget) -> Iterator[str]:
+    """The rows are known to have no solution.
+
+    A huge puzzle usually has far more clues than it needs, and a bound costs the checker only the
+    rows that it names. So samples of the clues deduce what they can first.
+    """
+    everything = range(len(rows.bounds))
+    live: Sequence[int] = ()
+    if len(rows.guesses) * rows.puzzle.length > SAMPLED_FROM_ENTRIES:
+        for stride in SAMPLE_STRIDES:
+            sample = [row for row in everything if row % stride == 0 or row not in rows.guesses]
+            prover = Prover(rows, sample, live, budget)
+            if (yield from prover.deduce(ROOT_EFFORT, WORTHWHILE)) is None:
+                return
+            live = prover.state.live
+            if not prover.state.open_cells:
+                break
+    yield from Prover(rows, everything, live, budget).steps()
 
 
 class _Owed(NamedTuple):
@@ -37,161 +61,215 @@ class _Owed(NamedTuple):
 
     mark: int
     cells: list[int]
-    weights: Sequence[int] | None
+    multipliers: Sequence[int] | None
     share: float
 
 
 class Prover:
-    """The Model is unreduced, has no word list, and is known to have no solution."""
+    """Works on the rows with these `numbers`, from the node where `live` cells are left."""
 
-    def __init__(self, model: Model, budget: Budget) -> None:
-        self._model = model
+    def __init__(
+        self, rows: Rows, numbers: Sequence[int], live: Sequence[int], budget: Budget
+    ) -> None:
+        self._numbers = numbers
+        self._group_of = rows.group_of
         self._budget = budget
-        self._symbols = model.cells // model.groups
-        self._ledger = ProofState(model, budget.check)
-        self._bound = bound_kind(model)(Domains(model, budget.check), 1)
+        bare = bare_model(array("i", accumulate(map(len, rows.groups), initial=0)))
+        self._model = model = bare.with_rows(
+            Row(cells, *rows.bounds[row], coefficients)
+            for row, (cells, coefficients) in zip(numbers, map(rows.terms, numbers), strict=True)
+        )
+        self.state = ProofState(model, budget.check)
+        for cell, is_live in enumerate(live):
+            if not is_live:
+                self.state.ban(cell)
         self._divisor = COARSE_DIVISOR if len(model.row_cells) <= COARSE_UP_TO_ENTRIES else 1
-        self._weights: Sequence[int] | None = None
-        self._columns = self._ledger.columns()
-        self._twins: dict[bytes, list[int]] = defaultdict(list)
+        self._multipliers: Sequence[int] | None = None
 
     def steps(self) -> Iterator[str]:
-        ledger = self._ledger
+        """The rest of the certificate. Only a prover that has all the rows may branch."""
+        state = self.state
         yield from self._drop_spares()
-        for cell in compress(range(self._model.cells), ledger.live):
-            self._twins[self._columns[cell]].append(cell)
         owed: list[_Owed] = []
         share, done = 1.0, 0.0
         while True:
-            cells = yield from self._settle(at_root=share == 1)
-            if cells:
+            if cells := (yield from self._settle(at_root=share == 1)):
                 count = self._likely_count(cells)
                 share /= 2
-                owed.append(_Owed(ledger.mark, cells[count - 1 :], self._weights, share))
+                owed.append(_Owed(state.mark, cells[count - 1 :], self._multipliers, share))
                 yield f"branch {count} " + " ".join([str(cell + 1) for cell in cells])
                 for cell in cells[:count]:
-                    ledger.take(cell)
+                    state.take(cell)
                 continue
             if not owed:
                 return
             done += share
             self._budget.report("certificate", done)
-            mark, cells, self._weights, share = owed.pop()
-            ledger.undo(mark)
+            mark, cells, self._multipliers, share = owed.pop()
+            state.undo(mark)
             for cell in cells:
-                ledger.ban(cell)
+                state.ban(cell)
 
-    def _drop_spares(self) -> Iterator[str]:
-        for position in range(self._model.groups):
+    def deduce(self, effort: int, worthwhile: float) -> Generator[str, None, int | None]:
+        """Bounds, while each bans more than that share of the open cells.
+
+        Returns None if they close the node, and otherwise a cell to branch on: -1 if none is open.
+        """
+        state = self.state
+        while True:
             self._budget.check()
-            for cell in [c for c in self._model.group(position) if not self._columns[c]][1:]:
-                self._ledger.ban(cell)
-        if self._ledger.mark:
-            yield "spare"
+            if state.use_tight_rows():
+                banned = state.apply()
+            elif not state.open_cells:
+                return -1
+            else:
+                self._multipliers, cell = self._bound.advise(state.live, self._multipliers, effort)
+                state.use(self._multipliers, self._divisor)
+                mark, banned = state.mark, state.apply()
+                if 0 <= banned <= worthwhile * state.open_cells:
+                    state.undo(mark)
+                    return cell
+            yield state.step(self._numbers)
+            if banned < 0:
+                return None
 
     def _settle(self, at_root: bool) -> Generator[str, None, list[int]]:
         """Deduce what is worth it. Returns the cells to branch on: none if the node is closed."""
-        ledger = self._ledger
-        while True:
-            self._budget.check()
-            if not ledger.weigh_tight_rows():
-                if not ledger.open_cells:
-                    raise InternalError("the prover found a secret that the solver had ruled out")
-                effort = ROOT_EFFORT if at_root else NODE_EFFORT
-                self._weights, cell = self._bound.advise(ledger.live, self._weights, effort)
-                ledger.weigh(self._weights, self._divisor)
-                mark, banned = ledger.mark, ledger.apply()
-                if 0 <= banned < (1 if at_root else WORTHWHILE * ledger.open_cells):
-                    ledger.undo(mark)
-                    break
-            else:
-                banned = ledger.apply()
-            yield "bound" + ledger.terms()
-            if banned < 0:
-                return []
+        effort, worthwhile = (ROOT_EFFORT, 0) if at_root else (NODE_EFFORT, WORTHWHILE)
+        if (cell := (yield from self.deduce(effort, worthwhile))) is None:
+            return []
+        if cell < 0:
+            raise InternalError("the prover found a secret that the solver had ruled out")
         cells = self._interchangeable(cell)
-        if (at_root or len(cells) > 1) and (step := self._refute_by_arithmetic()):
-            yield step
-            return []
-        if len(cells) >= LONG_CLASS and (step := self._refute_by_relaxation()):
-            yield step
-            return []
-        return cells
+        step = None
+        if at_root or len(cells) > 1:
+            step = self._refute_by_arithmetic()
+        if not step and len(cells) >= LONG_CLASS:
+            step = self._refute_by_relaxation()
+        if not step:
+            return cells
+        yield step
+        return []
 
-    def _live_at(self, position: int) -> list[int]:
-        live = self._ledger.live
-        return [cell for cell in self._model.group(position) if live[cell]]
+    @cached_property
+    def _domains(self) -> Domains:
+        return Domains(self._model, self._budget.check)
 
-    def _class_of(self, position: int) -> tuple[bytes, ...]:
-        """The rows of each live cell. Positions that agree on this are interchangeable."""
-        return tuple(sorted([self._columns[cell] for cell in self._live_at(position)]))
+    @cached_property
+    def _bound(self) -> Bound:
+        return bound_kind(self._model)(self._domains, 1)
+
+    @cached_property
+    def _columns(self) -> Columns:
+        return transposed(self._model, self._budget.check)
+
+    @cached_property
+    def _roles(self) -> list[bytes]:
+        """Equal for the cells that lie in the same rows, with the same coefficients."""
+        start, rows, coefficients = self._columns
+        return [
+            rows[first:end].tobytes() + (coefficients or array("i"))[first:end].tobytes()
+            for first, end in pairwise(start)
+        ]
+
+    @cached_property
+    def _twins(self) -> dict[bytes, list[int]]:
+        twins = defaultdict(list)
+        for cell, role in enumerate(self._roles):
+            twins[role].append(cell)
+        return twins
+
+    def _column(self, cell: int) -> dict[int, int]:
+        """The cell's coefficient in each of its rows."""
+        start, rows, coefficients = self._columns
+        entries = slice(start[cell], start[cell + 1])
+        values = coefficients[entries] if coefficients else repeat(1)
+        return dict(zip(rows[entries], values, strict=False))
+
+    def _live_in(self, group: int) -> list[int]:
+        live = self.state.live
+        return [cell for cell in self._model.group(group) if live[cell]]
+
+    def _drop_spares(self) -> Iterator[str]:
+        before = self.state.mark
+        for group in range(self._model.groups):
+            self._budget.check()
+            if len(live := self._live_in(group)) > 1:
+                start = self._columns.start
+                for cell in [cell for cell in live if start[cell] == start[cell + 1]][1:]:
+                    self.state.ban(cell)
+        if self.state.mark > before:
+            yield "spare"
+
+    def _class_of(self, group: int) -> tuple[bytes, ...]:
+        """The roles of its live cells. Groups that agree on this are interchangeable."""
+        roles = self._roles
+        return tuple(sorted([roles[cell] for cell in self._live_in(group)]))
 
     def _interchangeable(self, cell: int) -> list[int]:
-        """The live cells that play the same part as this one, itself included."""
-        twins = [twin for twin in self._twins[self._columns[cell]] if self._ledger.live[twin]]
+        """A live cell that plays the same part as this one from each group like its own."""
+        live, group_of = self.state.live, self._group_of
+        twins = {group_of[twin]: twin for twin in self._twins[self._roles[cell]] if live[twin]}
         if len(twins) == 1:
-            return twins
-        own = self._class_of(cell // self._symbols)
-        return [twin for twin in twins if self._class_of(twin // self._symbols) == own]
+            return [cell]
+        own = self._class_of(group_of[cell])
+        return [twin for group, twin in twins.items() if self._class_of(group) == own]
 
     def _likely_count(self, cells: list[int]) -> int:
-        """About how many of these interchangeable cells the weights expect to be true."""
+        """About how many of these interchangeable cells the fit expects to be true."""
         if len(cells) == 1:
             return 1
 
         def mass(cell: int) -> float:
-            return exp(-self._ledger.shortfall_of(cell) * self._divisor / SCALE)
+            return exp(-self.state.shortfall_of(cell) * self._divisor / self._bound.scale)
 
-        chance = mass(cells[0]) / sum(map(mass, self._live_at(cells[0] // self._symbols)))
+        chance = mass(cells[0]) / sum(map(mass, self._live_in(self._group_of[cells[0]])))
         return min(len(cells), 1 + int(chance * len(cells)))
 
     def _refute_by_relaxation(self) -> str | None:
-        classes = Counter(map(self._class_of, range(self._model.groups)))
-        if sum(map(len, chain(*classes))) > MAX_PROGRAM_ENTRIES * array("i").itemsize:
+        kinds = list(map(self._class_of, range(self._model.groups)))
+        examples = {kind: self._live_in(group) for group, kind in enumerate(kinds)}
+        start = self._columns.start
+        entries = sum(start[cell + 1] - start[cell] for live in examples.values() for cell in live)
+        if entries > MAX_PROGRAM_ENTRIES:
             return None
-        from .relaxation import refuting_weights
+        from .relaxation import refuting_multipliers
 
-        ledger = self._ledger
-        if weights := refuting_weights(self._model, classes):
-            mark = ledger.mark
-            ledger.weigh(weights, gcd(*weights))
-            if ledger.apply() < 0:
-                return "bound" + ledger.terms()
-            ledger.undo(mark)
+        classes = [(n, list(map(self._column, examples[k]))) for k, n in Counter(kinds).items()]
+        state = self.state
+        if multipliers := refuting_multipliers(self._model, classes):
+            mark = state.mark
+            state.use(multipliers, gcd(*multipliers))
+            if state.apply() < 0:
+                return state.step(self._numbers)
+            state.undo(mark)
         return None
 
     def _refute_by_arithmetic(self) -> str | None:
-        """A step for what the fitted weights miss: two rows that clash, or a wrong remainder."""
+        """A step for what the fit misses: two rows that clash, or a wrong remainder."""
         model = self._model
-        choices = [self._live_at(position) for position in range(model.groups)]
+        choices = [self._live_in(group) for group in range(model.groups)]
         first = {live[0] for live in choices}
         undecided = {cell for live in choices if len(live) > 1 for cell in live}
+        # By how much each equality exceeds what the first live cells give.
         gaps: dict[int, int] = {}
         row_with: dict[bytes, int] = {}
         for row in range(model.rows):
             self._budget.check()
-            cells, low, high, _ = model.row(row)
+            cells, low, high, coefficients = model.row(row)
             if low == high and (key := array("i", filter(undecided.__contains__, cells))):
-                gap = low - len(first.intersection(cells))
+                key.extend(compress(coefficients or (), map(undecided.__contains__, cells)))
+                gap = low - sum(compress(coefficients or repeat(1), map(first.__contains__, cells)))
                 same = row_with.setdefault(key.tobytes(), row)
                 if gaps.setdefault(same, gap) != gap:
                     more, fewer = (row, same) if gap > gaps[same] else (same, row)
                     return f"bound {more + 1}:1 {fewer + 1}:-1"
-        for batch in batched(gaps, PARITY_BATCH):
-            rows = sorted({*islice(gaps, PARITY_ANCHORS), *batch})
-            moves = self._moves(choices, rows)
-            if found := remainders.refute(moves, [gaps[row] for row in rows], self._budget.check):
-                modulus, weights = found
-                terms = [f" {row + 1}:{y}" for row, y in zip(rows, weights, strict=True) if y]
-                return f"modulo {modulus}" + "".join(terms)
-        return None
-
-    def _moves(self, choices: list[list[int]], rows: list[int]) -> set[tuple[int, int]]:
-        """Each position's first live cell with each other one, as bit masks over these rows."""
-        masks: dict[int, int] = defaultdict(int)
-        for index, row in enumerate(rows):
-            self._budget.check()
-            bit = 1 << index
-            for cell in self._model.row(row).cells:
-                masks[cell] |= bit
-        return {(masks[live[0]], masks[cell]) for live in choices for cell in live[1:]}
+        if len(gaps) > remainders.FEW_ROWS:
+            self._domains.restrict(self.state.live)
+            modulus, multipliers = 2, dict.fromkeys(odd_rows(self._domains, PARITY_PIVOTS), 1)
+        else:
+            columns = {tuple(map(self._roles.__getitem__, live)): live for live in choices}
+            groups = [list(map(self._column, live)) for live in columns.values()]
+            modulus, multipliers = remainders.refute(groups, gaps, self._budget.check)
+        terms = [f" {row + 1}:{times}" for row, times in multipliers.items() if times]
+        return f"modulo {modulus}" + "".join(terms) if terms else None

@@ -1,76 +1,59 @@
-"""Find row weights under which every choice of live cells leaves the wrong remainder.
+"""Find multipliers under which every choice of live cells leaves the wrong remainder.
 
-A change of cell at one position moves the rows' counts by a vector. Weights that give every such
-move the remainder 0 form a group; each move cuts its generators down. If one of those left does
-not also give 0 for the gap between the stated counts and those of some choice, it refutes.
+A change of cell in one group moves the rows' sums by a vector. The multipliers that give every
+such move the remainder 0 are closed under addition; each move cuts their generators down. If one
+of those left does not also give 0 for the gap between the stated sums and those of some choice,
+it refutes.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import gcd
-from operator import mul, sub
+from operator import mul
 
 # Has the small prime powers that a few rows can give rise to, and exceeds any count.
 MODULUS = 2**6 * 3**3 * 5 * 7 * 11 * 13
-# The general method is cubic in the rows; past this many, only parity is tried.
+# This method is cubic in the rows. Past this many, the prover tries only parity.
 FEW_ROWS = 12
 
-Refutation = tuple[int, list[int]]
+# A number for each row that has one.
+ByRow = Mapping[int, int]
 
 
 def refute(
-    moves: Iterable[tuple[int, int]], gap: Sequence[int], poll: Callable[[], None]
-) -> Refutation | None:
-    """A modulus and a weight for each row. A move is two cells, each as a bit mask of its rows."""
-    if len(gap) > FEW_ROWS:
-        return _by_parity({one ^ other for one, other in moves}, gap, poll)
-    rows = len(gap)
-    generators = [_bits(1 << row, rows) for row in range(rows)]
-    for one, other in moves:
-        poll()
-        generators = _blind_to(list(map(sub, _bits(one, rows), _bits(other, rows))), generators)
-        if not generators:
-            break
-    for weights in generators:
-        if _remainder(weights, gap):
-            common = gcd(MODULUS, *weights)
-            return MODULUS // common, [weight // common for weight in weights]
-    return None
+    groups: Iterable[Sequence[ByRow]], gaps: ByRow, poll: Callable[[], None]
+) -> tuple[int, dict[int, int]]:
+    """A modulus and multipliers, which are empty if there are none.
 
-
-def _by_parity(moves: set[int], gap: Sequence[int], poll: Callable[[], None]) -> Refutation | None:
-    generators = [1 << row for row in range(len(gap))]
-    for move in moves:
-        poll()
-        odd = [rows for rows in generators if (rows & move).bit_count() & 1]
-        if odd:
-            generators = [rows for rows in generators if not (rows & move).bit_count() & 1]
-            generators += [rows ^ odd[0] for rows in odd[1:]]
-    odd_gaps = sum((missing & 1) << row for row, missing in enumerate(gap))
-    for rows in generators:
-        if (rows & odd_gaps).bit_count() & 1:
-            return 2, _bits(rows, len(gap))
-    return None
+    A group is the coefficients of its live cells, of which `gaps` supposes the first to be true.
+    """
+    generators = [[int(row == other) for other in gaps] for row in gaps]
+    for first, *others in groups:
+        for other in others if generators else ():
+            poll()
+            generators = _blind_to([other.get(r, 0) - first.get(r, 0) for r in gaps], generators)
+    for multipliers in generators:
+        if _remainder(multipliers, list(gaps.values())):
+            common = gcd(MODULUS, *multipliers)
+            lowest_terms = [multiplier // common for multiplier in multipliers]
+            return MODULUS // common, dict(zip(gaps, lowest_terms, strict=True))
+    return 1, {}
 
 
 def _blind_to(move: list[int], generators: list[list[int]]) -> list[list[int]]:
-    """Generators of the weights that also give this move the remainder 0, by Euclid's method."""
+    """Generators of those that also give this move the remainder 0, by Euclid's method."""
     blind = []
     pivot, pivot_left = [0] * len(move), 0
-    for weights in generators:
-        left = _remainder(weights, move)
+    for multipliers in generators:
+        left = _remainder(multipliers, move)
         while left:
             times = pivot_left // left
-            reduced = [(a - times * b) % MODULUS for a, b in zip(pivot, weights, strict=True)]
-            pivot, pivot_left, weights, left = weights, left, reduced, pivot_left % left
-        blind.append(weights)
+            reduced = [(a - times * b) % MODULUS for a, b in zip(pivot, multipliers, strict=True)]
+            pivot, pivot_left, multipliers, left = multipliers, left, reduced, pivot_left % left
+        blind.append(multipliers)
     times = MODULUS // gcd(MODULUS, pivot_left)
-    blind.append([weight * times % MODULUS for weight in pivot])
+    blind.append([entry * times % MODULUS for entry in pivot])
     return list(filter(any, blind))
 
 
-def _remainder(weights: Sequence[int], counts: Sequence[int]) -> int:
-    return int(sum(map(mul, weights, counts))) % MODULUS
-
-
-def _bits(mask: int, size: int) -> list[int]:
-    return [mask >> bit & 1 for bit in range(size)]
+def _remainder(multipliers: Sequence[int], counts: Sequence[int]) -> int:
+    return int(sum(map(mul, multipliers, counts))) % MODULUS
