@@ -215,13 +215,18 @@ class Rows:
 
     def fitting(self, words: Sequence[Word]) -> list[Word]:
         """The words that meet every row."""
-        for row, guess in self.guesses.items():
-            self.poll()
-            low, high = self.bounds[row]
-            gained = (sum(compress(self.worth, map(eq, guess, word))) for word in words)
-            if not (words := [w for w, n in zip(words, gained, strict=True) if low <= n <= high]):
+        for row in self.guesses:
+            if not (words := self.scoring(row, words)):
                 break
         return list(filter(self.meets_other_rows, words))
+
+    def scoring(self, row: int, words: Sequence[Word]) -> list[Word]:
+        """The words that give this row's guess its score."""
+        self.poll()
+        guess, worth, (low, high) = self.guesses[row], self.worth, self.bounds[row]
+        if self.weighted:
+            return [w for w in words if low <= sum(compress(worth, map(eq, guess, w))) <= high]
+        return [word for word in words if low <= sum(map(eq, guess, word)) <= high]
 
     def meets_other_rows(self, word: Word) -> bool:
         true = set(map(dict.get, self.groups, [*word, *map(word.count, self.times)]))

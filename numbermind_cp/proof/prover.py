@@ -4,7 +4,7 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Generator, Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate, compress, pairwise, repeat
+from itertools import accumulate, compress, islice, pairwise, repeat
 from math import exp, gcd
 from typing import NamedTuple
 
@@ -20,8 +20,10 @@ from . import remainders
 from .checker import Rows
 from .proof_state import ProofState
 
-ROOT_EFFORT = 15
-NODE_EFFORT = 4
+# The root's fit goes on in stages, since a dense puzzle is settled long before the last.
+ROOT_EFFORTS = (1, 2, 4, 8)
+NODE_EFFORTS = (4,)
+SAMPLE_EFFORTS = (1, 2)
 # Coarser multipliers make a shorter file, but their errors add up over a large Model.
 COARSE_UP_TO_ENTRIES = 3000
 COARSE_DIVISOR = 64
@@ -42,18 +44,21 @@ def refutation(rows: Rows, budget: Budget) -> Iterator[str]:
     A huge puzzle usually has far more clues than it needs, and a bound costs the checker only the
     rows that it names. So samples of the clues deduce what they can first.
     """
-    everything = range(len(rows.bounds))
+    numbers: Sequence[int] = range(len(rows.bounds))
     live: Sequence[int] = ()
     if len(rows.guesses) * rows.puzzle.length > SAMPLED_FROM_ENTRIES:
         for stride in SAMPLE_STRIDES:
-            sample = [row for row in everything if row % stride == 0 or row not in rows.guesses]
+            sample = [row for row in numbers if row % stride == 0 or row not in rows.guesses]
             prover = Prover(rows, sample, live, budget)
-            if (yield from prover.deduce(ROOT_EFFORT, WORTHWHILE)) is None:
+            if (yield from prover.deduce(SAMPLE_EFFORTS, WORTHWHILE)) is None:
                 return
             live = prover.state.live
             if not prover.state.open_cells:
+                groups = rows.groups[: rows.puzzle.length]
+                word = [symbol for group in groups for symbol, cell in group.items() if live[cell]]
+                numbers = [*islice((r for r in rows.guesses if not rows.scoring(r, [word])), 1)]
                 break
-    yield from Prover(rows, everything, live, budget).steps()
+    yield from Prover(rows, numbers, live, budget).steps()
 
 
 class _Owed(NamedTuple):
@@ -87,7 +92,7 @@ class Prover:
         self._multipliers: Sequence[int] | None = None
 
     def steps(self) -> Iterator[str]:
-        """The rest of the certificate. Only a prover that has all the rows may branch."""
+        """The rest of the certificate. Branching is sound only with all the rows at hand."""
         state = self.state
         yield from self._drop_spares()
         owed: list[_Owed] = []
@@ -110,7 +115,7 @@ class Prover:
             for cell in cells:
                 state.ban(cell)
 
-    def deduce(self, effort: int, worthwhile: float) -> Generator[str, None, int | None]:
+    def deduce(self, efforts: Sequence[int], worthwhile: float) -> Generator[str, None, int | None]:
         """Bounds, while each bans more than that share of the open cells.
 
         Returns None if they close the node, and otherwise a cell to branch on: -1 if none is open.
@@ -123,9 +128,14 @@ class Prover:
             elif not state.open_cells:
                 return -1
             else:
-                self._multipliers, cell = self._bound.advise(state.live, self._multipliers, effort)
-                state.use(self._multipliers, self._divisor)
-                mark, banned = state.mark, state.apply()
+                mark = state.mark
+                for effort in efforts:
+                    state.undo(mark)
+                    fit, cell = self._bound.advise(state.live, self._multipliers, effort)
+                    state.use(fit, self._divisor)
+                    self._multipliers, banned = fit, state.apply()
+                    if not 0 <= banned <= WORTHWHILE * state.open_cells:
+                        break
                 if 0 <= banned <= worthwhile * state.open_cells:
                     state.undo(mark)
                     return cell
@@ -135,8 +145,8 @@ class Prover:
 
     def _settle(self, at_root: bool) -> Generator[str, None, list[int]]:
         """Deduce what is worth it. Returns the cells to branch on: none if the node is closed."""
-        effort, worthwhile = (ROOT_EFFORT, 0) if at_root else (NODE_EFFORT, WORTHWHILE)
-        if (cell := (yield from self.deduce(effort, worthwhile))) is None:
+        efforts, worthwhile = (ROOT_EFFORTS, 0) if at_root else (NODE_EFFORTS, WORTHWHILE)
+        if (cell := (yield from self.deduce(efforts, worthwhile))) is None:
             return []
         if cell < 0:
             raise InternalError("the prover found a secret that the solver had ruled out")
