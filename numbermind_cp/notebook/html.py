@@ -55,7 +55,8 @@ def _chance(chance: Any) -> str:
     if text in ("0%", "100%") and 0 < chance < 1:
         text = "&lt;1%" if chance < 0.5 else "&gt;99%"
     # Both colours are set, so that a dark theme cannot hide the text.
-    colours = f"background:hsl(212,70%,{98 - 66 * chance:.0f}%);color:#{'fff' if chance > 0.65 else '111'}"
+    ink = "white" if chance > 0.65 else "black"
+    colours = f"background:hsl(212,70%,{98 - 66 * chance:.0f}%);color:{ink}"
     return f'<td style="padding:2px 8px;text-align:right;{colours}">{text * bool(chance)}</td>'
 
 
