@@ -1,5 +1,6 @@
 """Compile the kernels where a C compiler exists; elsewhere their source runs as it is."""
 
+import compileall
 import os
 from pathlib import Path
 
@@ -46,5 +47,8 @@ kernels = cythonize(
 )
 for kernel in kernels:
     kernel.optional = True
+
+# pip leaves an editable install without bytecode, which some systems then never write.
+compileall.compile_dir("numbermind_cp", quiet=1)
 
 setup(ext_modules=kernels, options={"build_ext": {"parallel": os.cpu_count()}})

@@ -62,12 +62,12 @@ def puzzle_fields(
     places = positions_of(clues, positions, length, words)
     length = places.length
     words = None if words is None else words_of_length(words, length)
-    distinct, distinct_except = typed_distinct(distinct, distinct_except, places)
+    if type(distinct) is not bool or type(distinct_except) is not tuple or distinct_except:
+        distinct, distinct_except = typed_distinct(distinct, distinct_except, places)
     options = typed_options(options, places) if options is not None else {}
     uses = [] if uses is None else typed_uses(uses, length)
     constraints = typed_constraints(constraints, places) if constraints else []
-    blanks = set() if blank is None else {label(b, "a blank") for b in listed(blank, "blank")}
-    blanks |= {cased for name in blanks for cased in (name.lower(), name.upper())}
+    blanks = set() if blank is None else _blanks(blank, alphabet or ())
 
     if alphabet is None:
         named = [symbol for names in options.values() for symbol in names]
@@ -75,7 +75,6 @@ def puzzle_fields(
         named += [symbol for constraint in constraints for _, symbol in constraint.terms]
         alphabet, alphabet_assumed = inferred_alphabet(clues, named, words, blanks)
     spelling = Symbols(alphabet)
-    blanks -= {name for name in blanks if name in alphabet and name not in listed(blank, "blank")}
     clues, coded, surplus = intern_guesses(clues, spelling, places, blanks)
     respell = spelling.respell
     for position, names in options.items():
@@ -124,6 +123,12 @@ def puzzle_fields(
         "high": high,
         "choices": _choices(alphabet, length, options, pairing and places.labels, seen_in),
     }
+
+
+def _blanks(stated: Any, alphabet: Sequence[str]) -> set[str]:
+    """The spellings of a blank, also in the other case unless that is a symbol."""
+    names = {label(name, "a blank") for name in listed(stated, "blank")}
+    return names | {cased for name in names for cased in (name.lower(), name.upper())} - {*alphabet}
 
 
 def _people(alphabet: Any, positions: Any) -> tuple[Any, list[str]]:

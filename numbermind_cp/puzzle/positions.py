@@ -28,13 +28,16 @@ class Labels:
         return self._folded.get(name.casefold()) if number is None else number
 
 
+_NO_LABELS = Labels((), "")
+
+
 class Positions:
     """`labels` is None where positions have only numbers."""
 
     def __init__(self, labels: tuple[str, ...] | None, length: int) -> None:
         self.labels = labels
         self.length = length
-        self._labels = Labels(labels or (), "the positions")
+        self._labels = Labels(labels, "the positions") if labels else _NO_LABELS
 
     def find(self, stated: Any, where: str) -> int:
         """An int counts from 0, as in Python. Text is a label, or else a number from 1."""
@@ -63,7 +66,7 @@ def positions_of(
         length, others = len(labels), "but the positions named are"
     elif lengths:
         length, others = lengths[0], "the others"
-        if len(set(lengths)) > 1:
+        if lengths.count(length) < len(lengths):
             length = Counter(lengths).most_common(1)[0][0]
     elif words and len(set(map(len, words))) == 1:
         length = len(words[0])
@@ -74,7 +77,7 @@ def positions_of(
     if length < 1:
         raise InputError("a puzzle needs at least one position")
     check_size(len(clues), length)
-    if set(lengths) - {length}:
+    if lengths.count(length) < len(lengths):
         for at, clue in enumerate(clues):
             if type(clue.guess) is not Pairs and len(clue.guess) != length:
                 has = plural(len(clue.guess), "symbol")

@@ -5,7 +5,7 @@ symbol. So it hashes, slices and counts at the speed of text, and holds none.
 """
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 from typing import Any
 
@@ -110,11 +110,15 @@ def intern_guesses(
 
     That is the (position, symbol) pairs for which a code has no room, since a position repeats.
     """
-    guesses: list[Any] = [clue.guess for clue in clues]
     alphabet = symbols.alphabet
+    joined = _joined(clues) if isinstance(alphabet, str) else None
+    if joined is not None and not blanks and joined.isascii() and len(alphabet) < 126:
+        # The usual case, at the speed of a byte copy.
+        translated = joined.encode().translate(_ascii_codes(alphabet))
+        if translated.isascii():
+            return clues, translated.decode(), {}
     codes = _Codes(symbols, blanks)
-    if isinstance(alphabet, str) and set(map(type, guesses)) <= {str}:
-        joined = "".join(guesses)
+    if joined is not None and isinstance(alphabet, str):
         strangers = characters_outside(joined, alphabet)
         if all(codes.knows(stranger) for stranger in strangers):
             table = {ord(symbol): index for index, symbol in enumerate(alphabet)}
@@ -177,6 +181,22 @@ class _Codes(dict[str, str]):
             return bool(self[name])
         except KeyError:
             return False
+
+
+def _joined(clues: Sequence[Any]) -> str | None:
+    """The guesses end to end, if all are strings."""
+    try:
+        return "".join([clue.guess for clue in clues])
+    except TypeError:
+        return None
+
+
+@lru_cache(maxsize=16)
+def _ascii_codes(alphabet: str) -> bytes:
+    """A `bytes.translate` table, under which any other spelling leaves ASCII."""
+    codes = {symbol: index for index, symbol in enumerate(alphabet)}
+    codes[blank_of(alphabet)] = len(alphabet) + 1
+    return bytes([codes.get(chr(byte), 255) for byte in range(256)])
 
 
 def _alphabet_of(names: list[str]) -> Secret:
