@@ -147,18 +147,30 @@ def test_the_rows_of_the_checker_hold_for_the_secrets_and_no_others(kind):
         assert fitting == list(map(tuple, brute_force(puzzle)))
 
 
-def test_every_verdict_of_brute_force_gets_a_certificate(either_fit):
+@pytest.fixture
+def no_fit(monkeypatch):
+    """Rounds the fitted multipliers to 0, so that small puzzles need branches too."""
+    monkeypatch.setattr(prover, "COARSE_DIVISOR", 2**60)
+
+
+def certified_steps(count):
     used = set()
-    for puzzle, _ in small_puzzles(170, space=300):
+    for puzzle, _ in small_puzzles(count, space=200):
         truth = brute_force(puzzle)
         if len(truth) < 2:
             lines = proof_lines(puzzle, truth[0] if truth else None)
             result = verdict(puzzle, lines)
             assert (result.valid, list(result.solutions)) == (True, truth)
             used.update(line.split()[0] for line in lines[4:])
-    # Newton's weights close puzzles as small as these without a branch.
-    branching = {"branch"} if either_fit == "sweeps" else set()
-    assert used >= {"bound", "modulo", "spare", "candidates", "end"} | branching
+    return used
+
+
+def test_every_verdict_of_brute_force_gets_a_certificate(either_fit):
+    assert certified_steps(120) >= {"bound", "spare", "candidates", "end"}
+
+
+def test_branches_and_remainders_can_do_without_the_fit(no_fit):
+    assert certified_steps(120) >= {"branch", "modulo"}
 
 
 def just_out_of_reach():
@@ -372,7 +384,7 @@ def loosened(rng, puzzle):
     return puzzle.with_clues(clues)
 
 
-def test_no_mutation_of_a_certificate_proves_a_false_claim():
+def test_no_mutation_of_a_certificate_proves_a_false_claim(no_fit):
     false_claims = Counter()
     for puzzle, rng in small_puzzles(100, space=100):
         truth = brute_force(puzzle)

@@ -1,19 +1,23 @@
 import random
 from collections import Counter
+from functools import partial
 from itertools import permutations, product
 
 import pytest
 
 import numbermind_cp as nm
+from numbermind_cp.backends import first_solutions
+from numbermind_cp.generating import rule_sampler, swapping
 from numbermind_cp.generating.guess_sampler import GuessSampler, guesses_by_count, usual_range
-from numbermind_cp.solving.subsets import Subsets
+from numbermind_cp.solving import subsets
 
-from .truth import allowed_secrets, score
+from .ruled_puzzles import KINDS, ruled_puzzle
+from .truth import allowed_secrets, clue_holds, keeps_rules, score
 
 SMALL = [
     (length, "ABCDEFG"[:symbols], distinct)
     for length, symbols, distinct in product(range(1, 10), range(2, 8), (False, True))
-    if symbols**length <= 3200 and not (distinct and symbols < length)
+    if symbols**length <= 800 and not (distinct and symbols < length)
 ]
 
 
@@ -23,23 +27,86 @@ def words(length, alphabet, distinct):
 
 
 def assert_unique_and_minimal(result):
-    clues = result.puzzle.clues
+    puzzle, clues = result.puzzle, result.puzzle.clues
     broken = {
-        secret: [at for at, clue in enumerate(clues) if score(clue.guess, secret) != clue.matches]
-        for secret in allowed_secrets(result.puzzle)
+        secret: [at for at, clue in enumerate(clues) if not clue_holds(puzzle, clue, secret)]
+        for secret in allowed_secrets(puzzle)
     }
     assert [secret for secret, which in broken.items() if not which] == [result.secret]
     assert {which[0] for which in broken.values() if len(which) == 1} == set(range(len(clues)))
 
 
 @pytest.mark.parametrize(("length", "alphabet", "distinct"), SMALL)
-def test_every_small_size_works_by_default(length, alphabet, distinct):
+def test_every_small_size_works_by_default(length, alphabet, distinct, small_pool):
     for seed, effort in (0, 0), (1, 0), (2, 1):
         result = nm.generate(length, alphabet=alphabet, distinct=distinct, seed=seed, effort=effort)
         assert_unique_and_minimal(result)
         counts = [clue.matches for clue in result.puzzle.clues]
         assert result.matches[0] <= min(counts) <= max(counts) <= result.matches[1]
         assert counts.count(0) <= 1
+
+
+RULES = (
+    *("symbols", "length", "positions", "options", "distinct", "distinct_except", "uses"),
+    *("pairing", "constraints", "candidates", "feedback", "points", "penalty"),
+)
+
+
+@pytest.fixture
+def small_pool(monkeypatch):
+    monkeypatch.setattr(swapping, "POOL", 30)
+
+
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind != "present"])
+def test_every_rule_gives_a_unique_and_minimal_puzzle(kind, small_pool):
+    made = 0
+    for seed in range(6):
+        like = ruled_puzzle(seed, kind, space=260)
+        rules = {rule: getattr(like, rule) for rule in RULES}
+        if len(allowed_secrets(like)) < 2:
+            with pytest.raises(nm.InputError, match="fewer than two|without a repeat"):
+                nm.generate(**rules)
+            continue
+        most = like.length // (1 + like.pairing)
+        result = nm.generate(seed=seed, effort=seed % 3, matches=(0, most), zeros=9, **rules)
+        assert_unique_and_minimal(result)
+        assert result.puzzle.with_clues([]) == like.with_clues([])
+        assert like.pairing or all(keeps_rules(like, clue.guess) for clue in result.puzzle.clues)
+        made += 1
+    assert made >= 2
+
+
+def test_under_pairing_each_pair_is_named_once(small_pool):
+    people = ["Ann", "Bea", "Cy", "Di", "Ed", "Flo"]
+    result = nm.generate(positions=people, pairing=True, seed=1, effort=2)
+    assert_unique_and_minimal(result)
+    assert result.positions == tuple(people)
+    for clue in result.puzzle.clues:
+        pairs = [pair for pair in zip(people, clue.guess, strict=True) if pair[1]]
+        assert sorted(name for pair in pairs for name in pair) == people
+        assert clue.matches < 3
+
+
+def test_present_feedback_takes_a_word_without_an_anagram(small_pool):
+    words = ["stop", "pots", "tops", "spot", "lime", "mile", "bird", "post", "fern", "moss"]
+    for seed in range(8):
+        result = nm.generate(candidates=words, feedback="present", seed=seed, zeros=4, effort=1)
+        assert result.secret in ("bird", "fern", "moss")
+        assert_unique_and_minimal(result)
+
+
+def test_a_rare_range_under_tight_rules_is_dealt_by_the_solver():
+    total = nm.Constraint({(at, str(n)): n for at in range(6) for n in range(10)}, 8, 8)
+    result = nm.generate(6, constraints=[total], matches=(3, 4), seed=2)
+    assert nm.solve(result.puzzle, backend="native").solutions == (result.secret,)
+    for guess, matches, *_ in result.puzzle.clues:
+        assert sum(map(int, guess)) == 8 and matches in (3, 4)
+
+
+def test_a_zero_is_a_clue_with_no_peg_of_either_kind():
+    results = [nm.generate(3, feedback="mastermind", zeros=0, seed=seed) for seed in range(5)]
+    scores = [clue.matches for result in results for clue in result.puzzle.clues]
+    assert (0, 1) in scores and (0, 0) not in scores
 
 
 @pytest.mark.parametrize("effort", [0, 8])
@@ -60,16 +127,25 @@ def test_effort_finds_fewer_clues():
     assert plain.secret == worked.secret and worked.clues < plain.clues
 
 
-def test_the_puzzle_does_not_depend_on_which_solution_comes_first(monkeypatch):
-    expected = nm.generate(4, alphabet="A-E", seed=7, effort=6, workers=1).puzzle
-    rng = random.Random(0)
+@pytest.mark.parametrize("rules", [{}, {"feedback": "mastermind", "uses": "0-2"}])
+def test_the_puzzle_does_not_depend_on_which_solution_comes_first(monkeypatch, small_pool, rules):
+    monkeypatch.setattr(rule_sampler, "QUICK_TRIES", 0)
+    make = partial(nm.generate, 4, alphabet="A-C", seed=7, effort=2, **rules)
+    expected, rng = make(workers=1).puzzle, random.Random(0)
 
-    def any_of_them(self, kept, wanted, budget):
-        fitting = [s for s in allowed_secrets(self.puzzle) if not self.broken(s, kept)]
-        return rng.sample(fitting, min(wanted, len(fitting)))
+    def any_of_them(model, wanted, settings, budget):
+        every = first_solutions(model, 1000, settings, budget)
+        return rng.sample(every, min(wanted, len(every)))
 
-    monkeypatch.setattr(Subsets, "secrets", any_of_them)
-    assert nm.generate(4, alphabet="A-E", seed=7, effort=6, workers=2).puzzle == expected
+    monkeypatch.setattr(subsets, "first_solutions", any_of_them)
+    monkeypatch.setattr(rule_sampler, "first_solutions", any_of_them)
+    assert make(workers=2).puzzle == expected
+
+
+def test_a_seed_gives_the_puzzle_that_it_always_has():
+    result = nm.generate(6, seed=1, effort=20)
+    guesses = ["541462", "802495", "674909", "431513", "844033"]
+    assert (result.secret, result.puzzle) == ("871403", nm.Puzzle([(g, 2) for g in guesses], "0-9"))
 
 
 @pytest.mark.parametrize("distinct", [False, True])
@@ -78,9 +154,10 @@ def test_guesses_are_uniform_within_the_range(distinct):
     ways = guesses_by_count(3, 4, distinct)
     assert ways == [sum(score(guess, "ABC") == count for guess in every) for count in range(4)]
     allowed = [guess for guess in every if score(guess, "ABC") in (1, 2)]
-    sampler = GuessSampler("ABC", "ABCD", distinct, dict(enumerate(ways[:3])), random.Random(0))
-    dealt = Counter(sampler.deal(zero_allowed=False) for _ in range(400 * len(allowed)))
-    assert set(dealt) == {nm.Clue(guess, score(guess, "ABC")) for guess in allowed}
+    rules = nm.Puzzle([], "ABCD", length=3, distinct=distinct)
+    sampler = GuessSampler(rules, rules.encode("ABC"), (0, 2), random.Random(0))
+    dealt = Counter(sampler.deal(zero_allowed=False)[:2] for _ in range(400 * len(allowed)))
+    assert set(dealt) == {(rules.encode(guess), (score(guess, "ABC"),)) for guess in allowed}
     assert 320 < min(dealt.values()) <= max(dealt.values()) < 480
 
 

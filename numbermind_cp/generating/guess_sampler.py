@@ -1,14 +1,35 @@
-"""Draw guesses uniformly from those that score an allowed count."""
+"""Draw guesses uniformly from those with an allowed number of matches, by counting them."""
 
 from bisect import bisect
 from itertools import accumulate
 from math import comb, perm
 from random import Random
+from typing import NamedTuple, Protocol
 
-from ..puzzle import Clue
+from ..puzzle import Code, Puzzle
+from ..runtime.errors import InputError
 
 # The default range leaves out, at each end, the rare counts that make up this share of guesses.
 TAIL = 3, 40
+
+
+class Dealt(NamedTuple):
+    """A guess, what it tallies, and how many of its sampler's `total` guesses score like it."""
+
+    guess: Code
+    tallies: tuple[int, ...]
+    ways: int
+
+
+class Sampler(Protocol):
+    """There are at most `space` secrets. `matches` is the range that the guesses keep to."""
+
+    space: int
+    total: int
+    matches: tuple[int, int]
+
+    def deal(self, zero_allowed: bool) -> Dealt | None:
+        """A clue, or None if there is none. A zero is a clue that tallies nothing."""
 
 
 def guesses_by_count(length: int, symbols: int, distinct: bool) -> list[int]:
@@ -43,6 +64,26 @@ def usual_range(ways: list[int]) -> tuple[int, int]:
     return low, min(max(high, 1), length - 1)
 
 
+def checked_range(matches: tuple[int, int], most: int) -> tuple[int, int]:
+    low, high = matches
+    if not 0 <= low <= high <= most:
+        raise InputError(f"the range of matches must lie within 0-{most}, not {low}-{high}")
+    return low, high
+
+
+def countable(rules: Puzzle) -> bool:
+    """Whether the rules are simple enough for a GuessSampler."""
+    linked = rules.distinct_except or rules.uses or rules.pairing or rules.constraints
+    return not (linked or rules.options or rules.candidates or rules.scoring.tallies_present)
+
+
+def random_secret(rules: Puzzle, rng: Random) -> Code:
+    symbols = list(map(chr, range(len(rules.alphabet))))
+    if rules.distinct:
+        return "".join(rng.sample(symbols, rules.length))
+    return "".join(rng.choice(symbols) for _ in range(rules.length))
+
+
 class GuessSampler:
     """Picks a count as often as uniform guesses score it, and then a guess with that count.
 
@@ -50,27 +91,34 @@ class GuessSampler:
     """
 
     def __init__(
-        self, secret: str, alphabet: str, distinct: bool, ways: dict[int, int], rng: Random
+        self, rules: Puzzle, secret: Code, matches: tuple[int, int] | None, rng: Random
     ) -> None:
-        self.ways = ways
+        length, symbols = rules.length, len(rules.alphabet)
+        self._ways = ways = guesses_by_count(length, symbols, rules.distinct)
+        self.space = self.total = sum(ways)
+        self.matches = low, high = checked_range(matches or usual_range(ways), length)
+        self._weights = rules.scoring.weights
+        if symbols == 2 and 2 * low == 2 * high == length and not self._weights:
+            raise InputError(f"the secret's opposite also scores {low} every time: widen --matches")
         self._secret = secret
-        self._alphabet = alphabet
-        self._distinct = distinct
+        self._alphabet = alphabet = "".join(map(chr, range(symbols)))
+        self._distinct = rules.distinct
         self._rng = rng
         self._others = {symbol: alphabet.replace(symbol, "") for symbol in alphabet}
-        self._counts = sorted(ways)
-        self._totals = list(accumulate(ways[count] for count in self._counts))
+        self._totals = list(accumulate(ways[low : high + 1]))
 
-    def deal(self, zero_allowed: bool) -> Clue | None:
-        """A clue, or None if only a count of 0 is possible and that is not allowed."""
-        skipped = 0 if zero_allowed else self.ways.get(0, 0)
+    def deal(self, zero_allowed: bool) -> Dealt | None:
+        low = self.matches[0]
+        skipped = 0 if zero_allowed or low else self._ways[0]
         if skipped == self._totals[-1]:
             return None
-        count = self._counts[bisect(self._totals, self._rng.randrange(skipped, self._totals[-1]))]
+        count = low + bisect(self._totals, self._rng.randrange(skipped, self._totals[-1]))
         hits = set(self._rng.sample(range(len(self._secret)), count))
-        return Clue(self._distinct_guess(hits) if self._distinct else self._guess(hits), count)
+        guess = self._distinct_guess(hits) if self._distinct else self._guess(hits)
+        tally = sum(map(self._weights.__getitem__, hits)) if self._weights else count
+        return Dealt(guess, (tally,), self._ways[count])
 
-    def _guess(self, hits: set[int]) -> str:
+    def _guess(self, hits: set[int]) -> Code:
         choice, others = self._rng.choice, self._others
         return "".join(
             [
@@ -79,7 +127,7 @@ class GuessSampler:
             ]
         )
 
-    def _distinct_guess(self, hits: set[int]) -> str:
+    def _distinct_guess(self, hits: set[int]) -> Code:
         misses = [symbol for position, symbol in enumerate(self._secret) if position not in hits]
         free = misses + [symbol for symbol in self._alphabet if symbol not in self._secret]
         # At least a third of all arrangements match nowhere.
