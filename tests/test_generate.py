@@ -103,6 +103,12 @@ def test_a_rare_range_under_tight_rules_is_dealt_by_the_solver():
         assert sum(map(int, guess)) == 8 and matches in (3, 4)
 
 
+def test_many_matches_make_a_long_puzzle_easy():
+    result = nm.generate(60, alphabet="A-D", uses=15, matches=(50, 55), seed=0)
+    assert nm.solve(result.puzzle).solutions == (result.secret,)
+    assert all(50 <= clue.matches <= 55 for clue in result.puzzle.clues)
+
+
 def test_a_zero_is_a_clue_with_no_peg_of_either_kind():
     results = [nm.generate(3, feedback="mastermind", zeros=0, seed=seed) for seed in range(5)]
     scores = [clue.matches for result in results for clue in result.puzzle.clues]

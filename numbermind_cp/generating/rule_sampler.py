@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from math import prod
 from random import Random
 
@@ -75,6 +75,17 @@ class Arrangements:
                 word[at] = symbol
         return "".join(map(chr, word))
 
+    def propose_near(self, code: Code, fewest: int, most: int) -> Code:
+        """This word, with some number of its positions drawn again."""
+        rules, rng, word = self._rules, self._rng, list(code)
+        places = rng.sample(range(rules.length), rng.randint(fewest, min(most, rules.length)))
+        fresh: Sequence[Code] = [code[at] for at in sorted(places)]
+        if not rules.distinct and not rules.uses:
+            fresh = [chr(rng.choice(rules.allowed(at))) for at in places]
+        for at, symbol in zip(places, fresh, strict=True):
+            word[at] = symbol
+        return "".join(word)
+
     def solve_for(self, rows: Sequence[Row]) -> Code | None:
         """A random word that also meets these rows, or None if there is none.
 
@@ -143,10 +154,13 @@ class RuleSampler:
 
     def deal(self, zero_allowed: bool) -> Dealt | None:
         """A clue, or None if there seems to be none that is allowed."""
-        words = self._words
-        for _ in range(QUICK_TRIES):
-            if self._allows(word := words.propose(), zero_allowed) and words.keeps_rules(word):
-                return self._dealt(word)
+        words, length, (low, high) = self._words, self._rules.length, self.matches
+        # Chance rarely gives many matches. A symbol drawn again stays the same up to half the time.
+        near = partial(words.propose_near, self._secret, length - high, 2 * (length - low))
+        for propose in words.propose, near:
+            for _ in range(QUICK_TRIES):
+                if self._allows(word := propose(), zero_allowed) and words.keeps_rules(word):
+                    return self._dealt(word)
         for _ in range(MOST_REJECTED):
             if (solved := words.solve_for(self._rows(zero_allowed))) is None:
                 break
