@@ -87,7 +87,11 @@ def generate(
             code = code or words.secret()
             sampler = RuleSampler(rules, code, words, matches)
         planting = Planting(rules, code, sampler, zeros, settings, budget)
-        proved = planting.pruned(planting.enough_clues()), 0
+        clues = planting.enough_clues()
+        if isinstance(sampler, RuleSampler):
+            # Dropping common scores first leaves fewer clues, and easier proofs.
+            clues.sort(key=lambda clue: clue.ways, reverse=True)
+        proved = planting.pruned(clues), 0
         for steps, clues in enumerate(islice(improvements(planting, proved[0]), effort), 1):
             proved = clues, steps
             budget.report(f"searching for fewer than {len(clues)} clues", steps / effort)

@@ -144,13 +144,15 @@ class RuleSampler:
         self.matches = checked_range(matches or (0, most - rules.scoring.tallies_matches), most)
         self._secret_allowed = matches is not None and matches[1] == most
         self.space = words.count_at_most()
-        self.total = PILOT + 1
         # Scoring is symmetric, so a puzzle with the secret as its guess scores any other guess.
         anything = (
             Counts(0, 0) if rules.feedback in TWO_COUNTS else Range(None, rules.scoring.total)
         )
         self._mirror = rules.with_clues([(rules.spell(self._named), anything)])
-        self._seen = Counter(self._tallies(words.propose()) for _ in range(PILOT))
+        pilot = [self._tallies(words.propose()) for _ in range(PILOT)]
+        # Two counts are taken as independent, so that a small pilot will do.
+        self._seen = list(map(Counter, zip(*pilot, strict=True)))
+        self.total: int = (PILOT + 1) ** len(self._seen)
 
     def deal(self, zero_allowed: bool) -> Dealt | None:
         """A clue, or None if there seems to be none that is allowed."""
@@ -192,7 +194,8 @@ class RuleSampler:
 
     def _dealt(self, word: Code) -> Dealt:
         tallies = self._tallies(word)
-        return Dealt(self._each_pair_once(word), tallies, self._seen[tallies] + 1)
+        ways = prod(seen[tally] + 1 for seen, tally in zip(self._seen, tallies, strict=True))
+        return Dealt(self._each_pair_once(word), tallies, ways)
 
     def _each_pair_once(self, word: Code) -> Code:
         rules = self._rules
