@@ -1,6 +1,9 @@
 from numbermind_cp.model.domains cimport Domains
 
 
+cdef void decay(float* out, float* gaps, Py_ssize_t size) noexcept nogil
+
+
 cdef class Bound:
     cdef Domains state
     cdef float* weights

@@ -143,6 +143,25 @@ class Bound:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
+def decay(out: cython.p_float, gaps: cython.p_float, size: cython.Py_ssize_t) -> cython.void:
+    """Close to exp(-gap) for gaps of 0 or more, in arithmetic that vectorises."""
+    one: cython.float = 1
+    half: cython.float = 0.5
+    scale: cython.float = 0.03125
+    index: cython.Py_ssize_t
+    for index in range(size):
+        small: cython.float = min(gaps[index] * scale, one)
+        power: cython.float = one - small * (one - half * small)
+        power *= power
+        power *= power
+        power *= power
+        power *= power
+        out[index] = power * power
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
 def _choose_scales(bound: Bound, state: Domains) -> cython.void:
     """Shrink the rows for the fit, and take the finest `scale` that keeps all sums in 63 bits."""
     smallest_shrink: cython.double = 1

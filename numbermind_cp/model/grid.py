@@ -1,10 +1,22 @@
 """The numbering of a puzzle's cells: position by position, and symbol by symbol within each."""
 
+# mypy: no-warn-return-any
+
+from __future__ import annotations
+
 from array import array
 from bisect import bisect_left
-from itertools import accumulate, chain
+from collections.abc import Sequence
+
+import cython
+
+if cython.compiled:
+    from cython.cimports.numbermind_cp.runtime.kernel import Kernel
+else:
+    from ..runtime.kernel import Kernel
 
 from ..puzzle import Code, Puzzle, Secret
+from ..runtime.kernel import zeros
 from .model import Assignment
 
 
@@ -20,11 +32,10 @@ class Grid:
         self.symbols = symbols = len(puzzle.alphabet)
         self.symbol_of: array[int] | None = None
         if puzzle.choices is None:
-            self.start = array("i", range(0, symbols * puzzle.length + 1, symbols))
+            self.start = _evenly(puzzle.length, symbols)
         else:
-            self.start = array("i", accumulate(map(len, puzzle.choices), initial=0))
-            self.symbol_of = array("i", chain(*puzzle.choices))
-        self.cells = self.start[-1]
+            self.start, self.symbol_of = _end_to_end(puzzle.choices)
+        self.cells = self.start[puzzle.length]
 
     def cell(self, position: int, symbol: int) -> int | None:
         """None if the position cannot hold the symbol."""
@@ -41,10 +52,40 @@ class Grid:
 
     def code(self, assignment: Assignment) -> Code:
         """The secret that an assignment of the unreduced Model stands for."""
-        cells, symbols = assignment[: self._puzzle.length], self.symbols
-        if self.symbol_of is None:
-            return "".join([chr(cell % symbols) for cell in cells])
-        return "".join(map(chr, map(self.symbol_of.__getitem__, cells)))
+        symbols: cython.int = self.symbols
+        cell: cython.int
+        symbol_of, code = self.symbol_of, []
+        for cell in assignment[: self._puzzle.length]:
+            symbol: cython.int = cell % symbols if symbol_of is None else symbol_of[cell]
+            code.append(chr(symbol))
+        return "".join(code)
 
     def spell(self, assignment: Assignment) -> Secret:
         return self._puzzle.spell(self.code(assignment))
+
+
+def _evenly(length: cython.int, symbols: cython.int) -> array[int]:
+    kernel: Kernel = Kernel(lambda: None)
+    starts = zeros("i", length + 1)
+    start: cython.p_int = kernel.view(starts)
+    position: cython.int
+    for position in range(length + 1):
+        start[position] = position * symbols
+    return starts
+
+
+def _end_to_end(choices: Sequence[Sequence[int]]) -> tuple[array[int], array[int]]:
+    """Where each position's symbols start, and all of them in one array."""
+    kernel: Kernel = Kernel(lambda: None)
+    starts, symbols = zeros("i", len(choices) + 1), zeros("i", sum(map(len, choices)))
+    start: cython.p_int = kernel.view(starts)
+    symbol_of: cython.p_int = kernel.view(symbols)
+    position: cython.int = 0
+    cell: cython.int = 0
+    for allowed in choices:
+        for symbol in allowed:
+            symbol_of[cell] = symbol
+            cell += 1
+        position += 1  # noqa: SIM113
+        start[position] = cell
+    return starts, symbols

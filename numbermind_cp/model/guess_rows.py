@@ -12,7 +12,7 @@ if cython.compiled:
 else:
     from ..runtime.kernel import Kernel
 
-from ..runtime.kernel import zeros
+from ..runtime.kernel import code_points, zeros
 
 
 def guess_rows(
@@ -27,36 +27,64 @@ def guess_rows(
     `guesses` are codes laid end to end. A symbol that has no cell, or no weight, is left out.
     """
     kernel: Kernel = Kernel(poll)
-    length: cython.int = len(group_start) - 1
-    ragged: cython.bint = symbol_of is not None
+    length: cython.Py_ssize_t = len(group_start) - 1
+    rows: cython.Py_ssize_t = len(guesses) // length
     weighted: cython.bint = weights is not None
+    # The cells take the place of the symbols, in the same array.
+    row_start, row_cells = zeros("i", rows + 1), code_points(guesses)
+    row_coefficients = zeros("i", len(guesses) if weighted else 0)
     first: cython.p_int = kernel.view(group_start)
-    symbols: cython.p_int = kernel.view(symbol_of or group_start)
-    weight: cython.p_int = kernel.view(array("i", weights or [1]))
-    row_start, row_cells = zeros("i", len(guesses) // length + 1), zeros("i", len(guesses))
-    row_coefficients = zeros("i", len(guesses) if weighted else 1)
+    weight: cython.p_int = kernel.view(array("i", weights) if weights else group_start)
     starts: cython.p_int = kernel.view(row_start)
     cells: cython.p_int = kernel.view(row_cells)
     coefficients: cython.p_int = kernel.view(row_coefficients)
-    size: cython.int = 0
+    if symbol_of is not None:
+        _rank_symbols(kernel, cells, rows, length, first, kernel.view(symbol_of))
+    size: cython.Py_ssize_t = 0
     row: cython.Py_ssize_t
-    position: cython.int
-    for row in range(len(guesses) // length):
+    position: cython.Py_ssize_t
+    for row in range(rows):
         for position in range(length):
-            symbol: cython.int = ord(guesses[row * length + position])
-            cell: cython.int = first[position] + symbol
-            end: cython.int = first[position + 1]
-            if ragged:
-                cell = first[position]
-                while cell < end and symbols[cell] != symbol:
-                    cell += 1
-            if cell < end and (not weighted or weight[position]):
-                cells[size] = cell
-                if weighted:
-                    coefficients[size] = weight[position]
-                size += 1
+            cell: cython.int = first[position] + cells[row * length + position]
+            counts: cython.int = cell < first[position + 1]
+            cells[size] = cell
+            if weighted:
+                coefficients[size] = weight[position]
+                counts &= weight[position] != 0
+            size += counts
         starts[row + 1] = size
         kernel.spend(length)
     del row_cells[size:]
     del row_coefficients[size:]
     return row_start, row_cells, row_coefficients if weighted else None
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def _rank_symbols(
+    kernel: Kernel,
+    guessed: cython.p_int,
+    rows: cython.Py_ssize_t,
+    length: cython.Py_ssize_t,
+    first: cython.p_int,
+    symbol_of: cython.p_int,
+) -> cython.int:
+    """Replace each symbol by its place among its position's options, or else by their number."""
+    beyond: cython.int = 0
+    position: cython.Py_ssize_t
+    cell: cython.int
+    row: cython.Py_ssize_t
+    for cell in range(first[length]):
+        beyond = max(beyond, symbol_of[cell] + 1)
+    from_end: cython.p_int = kernel.ints(beyond + 1)
+    for position in range(length):
+        options: cython.int = first[position + 1] - first[position]
+        for cell in range(first[position], first[position + 1]):
+            from_end[symbol_of[cell]] = first[position + 1] - cell
+        for row in range(rows):
+            at: cython.Py_ssize_t = row * length + position
+            guessed[at] = options - from_end[min(guessed[at], beyond)]
+        for cell in range(first[position], first[position + 1]):
+            from_end[symbol_of[cell]] = 0
+        kernel.spend(2 * rows + 10)
+    return 0

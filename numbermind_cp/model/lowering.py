@@ -14,7 +14,9 @@ from ..puzzle import Code, Puzzle
 from ..runtime.budget import Budget
 from .grid import Grid
 from .guess_rows import guess_rows
-from .model import Model, Row, bare_model
+from .model import Model, Row
+
+ONE = array("i", [1])
 
 
 class RuleRow(NamedTuple):
@@ -51,26 +53,23 @@ class Lowering:
             for cells in self._symbol_cells(range(puzzle.length)):
                 self._start.append(self._start[-1] + len(cells) + 1)
                 self.repeats.append(range(*self._start[-2:]))
+            self._held = [array("i", counted[1:]) for counted in self.repeats]
+            self._counts = array("i", range(1, puzzle.length + 1))
 
     def model(self, budget: Budget) -> Model:
         puzzle, grid, clues = self.puzzle, self.grid, len(self.puzzle.clues)
-        model = bare_model(self._start)._replace(auxiliary=len(self.repeats))
-        if puzzle.candidates is not None:
-            model = model._replace(words=self._words(budget))
-        if puzzle.surplus:
-            rows = map(self.match_row, map(puzzle.pairs, range(clues)), puzzle.low, puzzle.high)
-            model = model.with_rows(rows)
-        elif puzzle.scoring.tallies_matches:
-            row_start, row_cells, coefficients = guess_rows(
-                puzzle.coded, grid.start, grid.symbol_of, puzzle.scoring.weights, budget.check
-            )
-            model = model._replace(
-                row_start=row_start,
-                row_cells=row_cells,
-                coefficients=coefficients,
-                low=puzzle.low[:clues],
-                high=puzzle.high[:clues],
-            )
+        words = None if puzzle.candidates is None else self._words(budget)
+        listed = clues if puzzle.scoring.tallies_matches and not puzzle.surplus else 0
+        row_start, row_cells, coefficients = guess_rows(
+            puzzle.coded if listed else "",
+            grid.start,
+            grid.symbol_of,
+            puzzle.scoring.weights if listed else None,
+            budget.check,
+        )
+        rows = row_start, row_cells, puzzle.low[:listed], puzzle.high[:listed]
+        copies = ONE * (len(self._start) - 1)
+        model = Model(self._start, copies, *rows, words, coefficients, len(self.repeats))
         return model.with_rows(self._further_rows(budget))
 
     def match_row(self, pairs: Iterable[tuple[int, int]], low: int, high: int) -> Row:
@@ -85,10 +84,12 @@ class Lowering:
         if not self.repeats:
             positions = range(self.puzzle.length)
             return self._row((((at, s), 1) for at in positions for s in guessed), low, high)
-        cells, coefficients = [], []
+        cells, coefficients = array("i"), array("i")
         for symbol, times in sorted(guessed.items()):
-            cells += self.repeats[symbol][1:]
-            coefficients += [min(times, held) for held in range(1, len(self.repeats[symbol]))]
+            held = self._held[symbol]
+            cells += held
+            coefficients += self._counts[: min(times, len(held))]
+            coefficients += self._counts[times - 1 : times] * (len(held) - times)
         return Row(cells, low, high, coefficients)
 
     def rule_rows(self) -> Iterator[RuleRow]:
@@ -116,6 +117,8 @@ class Lowering:
 
     def _further_rows(self, budget: Budget) -> Iterator[Row]:
         puzzle, clues = self.puzzle, len(self.puzzle.clues)
+        if puzzle.surplus:
+            yield from map(self.match_row, map(puzzle.pairs, range(clues)), puzzle.low, puzzle.high)
         if puzzle.scoring.tallies_present:
             for clue, row in enumerate(range(len(puzzle.low) - clues, len(puzzle.low))):
                 budget.check()
@@ -134,9 +137,11 @@ class Lowering:
                     "uses", f"how often {name} occurs", Row(cells, low, min(high, length))
                 )
             if self.repeats:
-                counted = self.repeats[symbol]
-                coefficients = [1] * len(cells) + [-held for held in range(len(counted))]
-                row = Row([*cells, *counted], 0, 0, coefficients)
+                # The cells that hold the symbol, and the count of those that do not, make up all.
+                coefficients = ONE * len(cells) + self._counts[: len(cells)][::-1]
+                row = Row(
+                    [*cells, *self.repeats[symbol][:-1]], len(cells), len(cells), coefficients
+                )
                 yield RuleRow("repeats", f"the repeats of {name} are counted", row)
 
     def _pairing_rows(self) -> Iterator[RuleRow]:

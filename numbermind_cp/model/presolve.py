@@ -1,17 +1,21 @@
 """The presolve passes. None of them changes a verdict or a count."""
 
+from array import array
+
 from ..runtime.budget import Budget
 from ..runtime.kernel import WORK_PER_MS
 from . import root
 from .domains import Domains
+from .lbfgs import RootFit
 from .merge import Merger
-from .model import Model
+from .model import Assignment, Model, bare_model
 from .parity import odd_rows
 from .reduction import Reduction
 from .sweeps import SweptBound
 from .words import fitting_words
 
 PROBING_WORK = 50 * WORK_PER_MS
+NOTHING_LEFT = bare_model(array("i", [0]))
 
 # After each pass: its name, and the cells (or "rows" or "words") that it left.
 Log = list[tuple[str, int, str]]
@@ -24,19 +28,35 @@ def presolve(
 
     Probing pays before an outside solver. The search finds the same deductions as it goes.
     """
-    log = [] if log is None else log
     budget.report("presolve")
     if model.words is not None:
         words = fitting_words(model, budget.check)
-        log.append(("word filter", len(words), "words"))
+        if log is not None:
+            log.append(("word filter", len(words), "words"))
         return Reduction(model, model.keeping(())._replace(words=words)) if words else None
+    fit = RootFit(model, budget.check)
+    feasible = fit.run()
+    # A log shows what each pass can do, so it takes no short cut.
+    if log is None and (not feasible or fit.solution is not None):
+        return _solved(model, fit.solution) if feasible else None
+    return _reduced(model, fit, budget, probe, [] if log is None else log)
 
+
+def _solved(model: Model, solution: Assignment) -> Reduction:
+    gone = array("i", [-1])
+    return Reduction(model, NOTHING_LEFT, solution, gone * model.groups, gone * model.cells)
+
+
+def _reduced(model: Model, fit: RootFit, budget: Budget, probe: bool, log: Log) -> Reduction | None:
     state = Domains(model, budget.check)
     if not root.propagate(state):
         return None
     log.append(("propagation", root.live_cells(state), "cells"))
+    before = state.mark
+    if not root.exclude(state, fit.live):
+        return None
     bound = SweptBound(state, 1)
-    if not root.tighten(bound):
+    if (probe or state.mark > before or not fit.settled) and not root.tighten(bound):
         return None
     log.append(("weighted bound", root.live_cells(state), "cells"))
     if odd_rows(state):

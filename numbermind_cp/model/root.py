@@ -2,6 +2,10 @@
 
 # mypy: no-warn-return-any
 
+from __future__ import annotations
+
+from array import array
+
 import cython
 
 if cython.compiled:
@@ -20,6 +24,17 @@ def propagate(state: Domains) -> bool:
     with cython.nogil:
         feasible: cython.int = state.propagate()
     return feasible != 0
+
+
+def exclude(state: Domains, live: array[int]) -> bool:
+    """Ban the cells that an earlier pass has found to be in no solution, and propagate."""
+    kept: cython.p_int = state.view(live)
+    cell: cython.int
+    for cell in range(state.cells):
+        if not kept[cell] and state.live[cell]:
+            state.ban(cell)
+            state.spend(0)
+    return propagate(state)
 
 
 def tighten(bound: Bound) -> bool:

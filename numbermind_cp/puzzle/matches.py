@@ -9,6 +9,16 @@ from collections.abc import Sequence
 
 import cython
 
+if cython.compiled:
+    from cython.cimports.numbermind_cp.runtime.kernel import Kernel
+else:
+    from ..runtime.kernel import Kernel
+
+from ..runtime.kernel import code_points, zeros
+
+# Guesses are widened to integers in blocks of about this many symbols, which stay in the cache.
+BLOCK = cython.declare(cython.Py_ssize_t, 8000)
+
 
 def matches(guess: str, secret: str) -> int:
     """The number of positions at which the two strings hold the same character."""
@@ -23,19 +33,28 @@ def match_tallies(guesses: str, secret: str, weights: Sequence[int] | None) -> a
     """For guesses laid end to end, the weights of the positions at which each one matches."""
     length: cython.Py_ssize_t = len(secret)
     weighted: cython.bint = weights is not None
+    count: cython.Py_ssize_t = len(guesses) // length
+    together: cython.Py_ssize_t = BLOCK // length + 1
+    tallies = zeros("i", count)
+    kernel: Kernel = Kernel(lambda: None)
+    tally: cython.p_int = kernel.view(tallies)
+    held: cython.p_int = kernel.view(code_points(secret))
+    weight: cython.p_int = kernel.view(array("i", weights) if weights else tallies)
+    guessed: cython.p_int = held
     guess: cython.Py_ssize_t
     position: cython.Py_ssize_t
-    tallies = []
-    for guess in range(len(guesses) // length):
-        total: cython.longlong = 0
+    for guess in range(count):
+        start: cython.Py_ssize_t = guess % together * length
+        if start == 0:
+            block = code_points(guesses[guess * length : (guess + together) * length])
+            holder: Kernel = Kernel(kernel.poll)
+            guessed = holder.view(block)
+        total: cython.int = 0
         for position in range(length):
-            if not weighted:
-                total += guesses[guess * length + position] == secret[position]
-            elif guesses[guess * length + position] == secret[position]:
-                weight: cython.longlong = weights[position]  # type: ignore[index]
-                total += weight
-        tallies.append(total)
-    return array("i", tallies)
+            hit: cython.int = guessed[start + position] == held[position]
+            total += hit * weight[position] if weighted else hit
+        tally[guess] = total
+    return tallies
 
 
 def unguessed(guesses: str, secret: str) -> list[int]:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from operator import contains
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..runtime.display import Displayed
@@ -205,7 +206,8 @@ class Puzzle(Displayed):
         unseen = chr(self.known_symbols)
         if self.candidates is not None and code not in self.candidate_codes:
             yield Violation("candidates", "it is not one of the candidates")
-        for at, symbol in enumerate(map(ord, code) if self.options or self.pairing else ()):
+        doubtful = self.options and not all(map(contains, self.choices or (), map(ord, code)))
+        for at, symbol in enumerate(map(ord, code) if doubtful or self.pairing else ()):
             if (at in self.options or self.pairing) and symbol not in self.allowed(at):
                 yield Violation("options", f"{self.position_name(at)} cannot hold that symbol")
             elif self.pairing and not self._is_mutual(code, at):

@@ -4,15 +4,22 @@
 
 from __future__ import annotations
 
+import sys
 from array import array
+from codecs import utf_32_encode
 from collections.abc import Callable
 from typing import Any
 
 import cython
 
+if cython.compiled:
+    from cython.cimports.cpython.array import array as c_array
+    from cython.cimports.libc.stdlib import calloc, free
+
 # A unit of work is about a nanosecond compiled, and a hundred times that otherwise.
 WORK_PER_MS = 1_000_000 if cython.compiled else 10_000
 POLL_EVERY = cython.declare(cython.longlong, 10 * WORK_PER_MS)
+ZEROS = {typecode: array(typecode, [0]) for typecode in "iq"}
 
 
 def compiled() -> bool:
@@ -21,12 +28,18 @@ def compiled() -> bool:
 
 
 def zeros(typecode: str, size: int) -> array[Any]:
-    return array(typecode, [0]) * size
+    return (ZEROS.get(typecode) or array(typecode, [0])) * size
+
+
+def code_points(text: str) -> array[int]:
+    """A loop over these vectorises, and one over the string does not."""
+    order = -1 if sys.byteorder == "little" else 1
+    return array("i", utf_32_encode(text, "surrogatepass", order)[0])
 
 
 @cython.cclass
 class Kernel:
-    """Buffers are `array`s: C pointers into them when compiled, the arrays themselves otherwise.
+    """Buffers start as zeros. They are C pointers when compiled, and `array`s otherwise.
 
     So the uncompiled run checks every index that the compiled one takes on trust.
     """
@@ -42,7 +55,24 @@ class Kernel:
     def pin(self, buffer: Any) -> cython.size_t:
         """The buffer's address, good for as long as this kernel lives."""
         self.buffers.append(buffer)
-        return buffer.buffer_info()[0]
+        return cython.cast(
+            cython.size_t, cython.cast(c_array, buffer, typecheck=True).data.as_chars
+        )
+
+    @cython.cfunc
+    def allocate(self, size: cython.Py_ssize_t) -> cython.p_void:
+        """So many bytes. Each block starts with the address of the one before, for freeing."""
+        block: cython.pp_void = cython.cast(cython.pp_void, calloc(max(0, size) + 16, 1))
+        if not block:
+            raise MemoryError
+        block[0], self.blocks = self.blocks, block
+        return cython.cast(cython.p_char, block) + 16
+
+    def __dealloc__(self) -> None:
+        while self.blocks:
+            block: cython.p_void = self.blocks
+            self.blocks = cython.cast(cython.pp_void, block)[0]
+            free(block)
 
     @cython.cfunc
     def view(self, buffer: Any) -> cython.p_int:
@@ -53,40 +83,43 @@ class Kernel:
 
     @cython.cfunc
     def ints(self, size: cython.Py_ssize_t) -> cython.p_int:
-        return self.view(zeros("i", size))
+        if cython.compiled:
+            return cython.cast(cython.p_int, self.allocate(4 * size))
+        else:
+            return zeros("i", size)
 
     @cython.cfunc
     def uints(self, size: cython.Py_ssize_t) -> cython.p_uint:
         if cython.compiled:
-            return cython.cast(cython.p_uint, self.pin(zeros("I", size)))
+            return cython.cast(cython.p_uint, self.allocate(4 * size))
         else:
             return zeros("I", size)
 
     @cython.cfunc
     def longs(self, size: cython.Py_ssize_t) -> cython.p_longlong:
         if cython.compiled:
-            return cython.cast(cython.p_longlong, self.pin(zeros("q", size)))
+            return cython.cast(cython.p_longlong, self.allocate(8 * size))
         else:
             return zeros("q", size)
 
     @cython.cfunc
     def bits(self, size: cython.Py_ssize_t) -> cython.p_ulonglong:
         if cython.compiled:
-            return cython.cast(cython.p_ulonglong, self.pin(zeros("Q", size)))
+            return cython.cast(cython.p_ulonglong, self.allocate(8 * size))
         else:
             return zeros("Q", size)
 
     @cython.cfunc
     def floats(self, size: cython.Py_ssize_t) -> cython.p_float:
         if cython.compiled:
-            return cython.cast(cython.p_float, self.pin(zeros("f", size)))
+            return cython.cast(cython.p_float, self.allocate(4 * size))
         else:
             return zeros("f", size)
 
     @cython.cfunc
     def doubles(self, size: cython.Py_ssize_t) -> cython.p_double:
         if cython.compiled:
-            return cython.cast(cython.p_double, self.pin(zeros("d", size)))
+            return cython.cast(cython.p_double, self.allocate(8 * size))
         else:
             return zeros("d", size)
 

@@ -5,11 +5,11 @@
 import cython
 
 if cython.compiled:
-    from cython.cimports.numbermind_cp.model.bound import Bound
+    from cython.cimports.numbermind_cp.model.bound import Bound, decay
     from cython.cimports.numbermind_cp.model.domains import Domains
     from cython.cimports.numbermind_cp.search.linalg import combine, dots
 else:
-    from ..model.bound import Bound
+    from ..model.bound import Bound, decay
     from ..model.domains import Domains
     from .linalg import combine, dots
 
@@ -150,9 +150,11 @@ class MaxEntropy:
                 top[lane] = max(top[lane], moved)
         for layer in range(self.layers):
             for lane in range(lanes):
-                mass: cython.float = decay(top[lane] - weight[layer * lanes + lane])
-                chance[layer * lanes + lane] = mass
-                total[lane] += mass
+                chance[layer * lanes + lane] = top[lane] - weight[layer * lanes + lane]
+        decay(chance, chance, self.layers * lanes)
+        for layer in range(self.layers):
+            for lane in range(lanes):
+                total[lane] += chance[layer * lanes + lane]
         heaviest: cython.float = 0
         one: cython.float = 1
         for lane in range(lanes):
@@ -226,24 +228,6 @@ class MaxEntropy:
                 gap: cython.float = self.top[lane] - self.weight[layer * lanes + lane]
                 widest = max(widest, gap * (self.cell_at[layer * lanes + lane] >= 0))
         return widest
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def decay(gap: cython.float) -> cython.float:
-    """Close to exp(-gap) for a gap of 0 or more, in arithmetic that vectorises."""
-    one: cython.float = 1
-    half: cython.float = 0.5
-    scale: cython.float = 0.03125
-    small: cython.float = min(gap * scale, one)
-    power: cython.float = one - small * (one - half * small)
-    power *= power
-    power *= power
-    power *= power
-    power *= power
-    return power * power
 
 
 @cython.cfunc
