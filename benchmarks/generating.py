@@ -7,7 +7,7 @@ from typing import Any
 import numbermind_cp as nm
 
 from .peers import textbook
-from .targets import report, timed
+from .targets import report, run_parts, timed
 
 EFFORT = 100
 
@@ -24,7 +24,7 @@ def runs(length: int, seeds: int, **options: Any) -> tuple[list[float], list[nm.
     return seconds, puzzles
 
 
-def main() -> None:
+def digits() -> None:
     for length, seeds, target in (16, 21, 2), (20, 9, 30):
         seconds, puzzles = runs(length, seeds)
         report(f"{length} digits: median of {seeds}", median(seconds), "s", at_most=target)
@@ -41,5 +41,15 @@ def main() -> None:
         raise SystemExit("the textbook model does not find the shortest puzzle unique")
 
 
+def mastermind() -> None:
+    for length, symbols, seeds in (12, 8, 9), (20, 10, 9), (30, 6, 3):
+        alphabet = "0123456789"[:symbols]
+        seconds, puzzles = runs(length, seeds, alphabet=alphabet, feedback="mastermind")
+        what = f"Mastermind {length}x{symbols}"
+        report(f"{what}: median of {seeds}", median(seconds), "s")
+        report(f"{what}: worst of {seeds}", max(seconds), "s")
+        report(f"{what}: median size", median(len(p.clues) for p in puzzles), "clues")
+
+
 if __name__ == "__main__":
-    main()
+    run_parts(digits, mastermind)

@@ -199,10 +199,7 @@ def _decide(allowed: Allowed, term: Term, holds: bool) -> None:
 def _branches(allowed: Allowed, tallies: list[Tally], branching: str) -> Iterator[Allowed]:
     """Split on which open terms of one tally hold or, with none to take, on a position."""
     splits = ((terms, sizes) for terms, *ends in tallies if (sizes := _sizes(terms, *ends)))
-    if branching == "sorted":
-        split = next(splits, None)
-    else:
-        split = min(splits, key=lambda s: sum([comb(len(s[0]), n) for n in s[1]]), default=None)
+    split = next(splits, None) if branching == "sorted" else min(splits, key=_ways, default=None)
     if split is None:
         _, at = min((len(symbols), at) for at, symbols in enumerate(allowed) if len(symbols) > 1)
         yield from ([*allowed[:at], symbol, *allowed[at + 1 :]] for symbol in allowed[at])
@@ -214,6 +211,11 @@ def _branches(allowed: Allowed, tallies: list[Tally], branching: str) -> Iterato
             for term in terms:
                 _decide(branch, term, term in holding)
             yield branch
+
+
+def _ways(split: tuple[list[Term], range]) -> int:
+    terms, sizes = split
+    return sum([comb(len(terms), size) for size in sizes])
 
 
 def _sizes(terms: list[Term], low: Amount, high: Amount) -> range:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from math import prod
 from random import Random
 
@@ -55,8 +55,12 @@ class Arrangements:
             words = [word for word in words if anagrams["".join(sorted(word))] == 1]
         if words:
             return self._rng.choice(words)
-        quick = (self.propose() for _ in range(QUICK_TRIES))
-        return next(filter(self.keeps_rules, quick), None) or self.solve_for(()) or ""
+        for _ in range(QUICK_TRIES):
+            if self.keeps_rules(word := self.propose()):
+                return word
+        solved = self.solve_for(())
+        assert solved is not None
+        return solved
 
     def propose(self) -> Code:
         """A random word that keeps the main rule. It may break others."""
@@ -158,11 +162,11 @@ class RuleSampler:
         """A clue, or None if there seems to be none that is allowed."""
         words, length, (low, high) = self._words, self._rules.length, self.matches
         # Chance rarely gives many matches. A symbol drawn again stays the same up to half the time.
-        near = partial(words.propose_near, self._secret, length - high, 2 * (length - low))
-        for propose in words.propose, near:
-            for _ in range(QUICK_TRIES):
-                if self._allows(word := propose(), zero_allowed) and words.keeps_rules(word):
-                    return self._dealt(word)
+        near = self._secret, length - high, 2 * (length - low)
+        for attempt in range(2 * QUICK_TRIES):
+            word = words.propose() if attempt < QUICK_TRIES else words.propose_near(*near)
+            if self._allows(word, zero_allowed) and words.keeps_rules(word):
+                return self._dealt(word)
         for _ in range(MOST_REJECTED):
             if (solved := words.solve_for(self._rows(zero_allowed))) is None:
                 break

@@ -16,7 +16,7 @@ import json
 import re
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import batched, combinations, compress, repeat
 from math import gcd, lcm
@@ -174,19 +174,19 @@ class Rows:
             self.add_row(terms, low, high)
 
     def add_rules(self) -> None:
-        puzzle, everywhere = self.puzzle, range(1, self.puzzle.length + 1)
+        puzzle = self.puzzle
         if puzzle.distinct:
-            covered = [at for at in everywhere if at not in puzzle.distinct_except]
-            # With no symbol to spare, a secret without repeats uses them all.
-            least = 1 if len(puzzle.alphabet) <= len(covered) else 0
+            free = set(puzzle.distinct_except)
             for symbol in puzzle.alphabet:
-                self.add_row([(self.cell(at, symbol), 1) for at in covered], least, 1)
+                covered = self.places(symbol, free)
+                # With no symbol to spare, a secret without repeats uses them all.
+                self.add_row(covered, 1 if len(puzzle.alphabet) <= len(covered) else 0, 1)
         for named, fewest, most in puzzle.uses:
             for symbol in puzzle.alphabet if named is None else [named]:
-                self.add_row([(self.cell(at, symbol), 1) for at in everywhere], fewest, most)
+                self.add_row(self.places(symbol), fewest, most)
         for symbol, group in self.times.items():
             counted = [(cell, -times) for times, cell in group.items()]
-            self.add_row([(self.cell(at, symbol), 1) for at in everywhere] + counted, 0, 0)
+            self.add_row([*self.places(symbol), *counted], 0, 0)
         if len(puzzle.pairing) % 2:
             self.add_row([], 1, 1)
         for (here, one), (there, other) in combinations(enumerate(puzzle.pairing, 1), 2):
@@ -201,6 +201,11 @@ class Rows:
     def cell(self, position: int, symbol: str) -> int | None:
         require(1 <= position <= self.puzzle.length, "no such position")
         return self.groups[position - 1].get(symbol)
+
+    def places(self, symbol: str, skipped: Container[int] = ()) -> list[tuple[int | None, int]]:
+        """The terms that count a symbol, at every position but those skipped."""
+        groups = enumerate(self.groups[: self.puzzle.length], 1)
+        return [(group.get(symbol), 1) for at, group in groups if at not in skipped]
 
     def terms(self, row: int) -> Terms:
         if row not in self.written:
