@@ -32,8 +32,10 @@ def codes(puzzle: Puzzle, branching: str, poll: Poll) -> Iterator[Code]:
     options = ["".join(map(chr, puzzle.allowed(at))) for at in range(puzzle.length)]
     starts: Iterable[Allowed] = [options]
     if puzzle.candidates is not None:
-        words = puzzle.candidate_codes
-        starts = (list(word) for word in words if all(map(str.__contains__, options, word)))
+        words: Iterable[Code] = puzzle.candidate_codes
+        if puzzle.choices:
+            words = (word for word in words if all(map(str.__contains__, options, word)))
+        starts = map(list, words)
     stack = [(iter(starts), tallies)]
     while stack:
         poll()
