@@ -36,6 +36,6 @@ def _report(puzzle: Puzzle, result: CountResult, as_json: bool) -> int:
         say(to_json(result))
     else:
         say(str(result.count) if result.exact else f"at least {result.count}")
-        say(secrets_fit(result.count, result.exact, result.log10_estimate))
+        say(secrets_fit(result.count, result.exact, result.log10_estimate, result.relative_error))
         say(describe_puzzle(puzzle) + f" Counted by {result.method}." * result.exact)
     return exits.DONE if result.exact else exits.OUT_OF_TIME

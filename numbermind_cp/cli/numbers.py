@@ -32,7 +32,9 @@ def brief(number: int) -> str:
     return f"{number:,}" if number < READABLE else f"about {power_of_ten(log10(number))}"
 
 
-def secrets_fit(count: int, exact: bool, log10_estimate: float | None) -> str:
+def secrets_fit(
+    count: int, exact: bool, log10_estimate: float | None, relative_error: float | None = None
+) -> str:
     """One sentence that keeps what is proved apart from what is estimated."""
     if exact and not count:
         return "No solution: it is proved that no secret fits."
@@ -44,4 +46,6 @@ def secrets_fit(count: int, exact: bool, log10_estimate: float | None) -> str:
         fit = f"{digits[0]}.{digits[1]}e{len(digits) - 1} secrets fit"
     proved = f"at least {fit} (proved)" if count else "no secret was found, and none ruled out"
     guessed = "" if log10_estimate is None else f"; the estimate is {power_of_ten(log10_estimate)}"
+    if relative_error is not None:
+        guessed += f", with a standard error of {100 * relative_error:.2g}%"
     return f"Not counted exactly: {proved}{guessed}."

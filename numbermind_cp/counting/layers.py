@@ -1,92 +1,169 @@
-"""Lay a System out for dynamic programming: an order of positions, and a field for each row."""
+"""Lay a Model out for dynamic programming: a layer for each position, and a field for each row."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 from math import log2
+from typing import NamedTuple
 
 from ..runtime.budget import Budget
-from .sorted_tables import WORD_BITS
-from .system import SLACK, System
+from .component import Column, Component, columns_of
+from .sorted_tables import WORD_BITS, TooLarge
 
 # Ordering looks at each row of each group once for every group.
 MOST_ORDERING_STEPS = 500_000
+MOST_ROWS = 4000
+MOST_ENTRIES = 300_000
+# A range has a move for each of its values.
+MOST_SLACK = 20_000
+
+# The sum that each row must reach.
+Targets = Mapping[int, int]
+
+
+class Layer(NamedTuple):
+    """`copies` positions, each of which makes one move. Move m adds `columns[m]` to the rows.
+
+    The moves are the cells from `first` on. A layer without cells is the slack of a row with a
+    range, which makes up the difference to its upper end, so that every row is an equation.
+    `reach` is the most that one move adds to each row.
+    """
+
+    first: int | None
+    copies: int
+    columns: Sequence[Column]
+    multiplicity: Sequence[int]
+    marks: Sequence[int]
+    reach: Column
+
+
+def new_layer(
+    first: int | None,
+    copies: int,
+    columns: Sequence[Column],
+    multiplicity: Sequence[int],
+    marks: Sequence[int],
+) -> Layer:
+    reach: Column = {}
+    for column in columns:
+        for row, coefficient in column.items():
+            if coefficient > reach.get(row, 0):
+                reach[row] = coefficient
+    return Layer(first, copies, columns, multiplicity, marks, reach)
+
+
+def slack_layers(ranges: Iterable[tuple[int, int]]) -> list[Layer]:
+    """From each row's number and the width of its range."""
+    ranges = [(row, width) for row, width in ranges if width]
+    if sum(width for _, width in ranges) > MOST_SLACK:
+        raise TooLarge
+    return [
+        new_layer(None, 1, [{row: n} for n in range(moves)], [1] * moves, [0] * moves)
+        for row, moves in ((row, width + 1) for row, width in ranges)
+    ]
+
+
+def layers_of(component: Component, budget: Budget) -> tuple[list[Layer], Targets]:
+    """A layer for each group, in their order, and then the slack. May raise TooLarge."""
+    model = component.model
+    slack = slack_layers(enumerate(map(int.__sub__, model.high, model.low)))
+    return group_layers(component, budget) + slack, dict(enumerate(model.high))
+
+
+def group_layers(component: Component, budget: Budget) -> list[Layer]:
+    model, multiplicity, marks, _ = component
+    if model.rows > MOST_ROWS or len(model.row_cells) > MOST_ENTRIES:
+        raise TooLarge
+    columns, layers = columns_of(model, budget), []
+    for (first, end), copies in zip(pairwise(model.group_start), model.copies, strict=True):
+        moves = slice(first, end)
+        layers.append(new_layer(first, copies, columns[moves], multiplicity[moves], marks[moves]))
+    return layers
 
 
 class Fields:
-    """Where each row's sum lies in a key. The lowest `spare` bits belong to no row."""
+    """Where each row's sum lies in a key. The lowest `spare` bits belong to no row.
 
-    def __init__(self, targets: Sequence[int], spare: int) -> None:
+    A field holds its target, and anything that one move adds, below a guard bit.
+    """
+
+    def __init__(self, layers: Iterable[Layer], targets: Targets, spare: int = 0) -> None:
+        if spare >= WORD_BITS:
+            raise TooLarge
+        largest = dict(targets)
+        for layer in layers:
+            largest.update({row: most for row, most in layer.reach.items() if most > largest[row]})
         self.spare = spare
-        self.units: list[int] = []
+        self.units: dict[int, int] = {}
         self.guard = self.target = 0
         at = spare
-        for target in targets:
-            width = max(1, target.bit_length())
+        for row, target in targets.items():
+            width = max(1, largest[row].bit_length())
             if at % 64 + width + 1 > WORD_BITS:
                 at += 64 - at % 64
-            self.units.append(1 << at)
+            self.units[row] = 1 << at
             self.target += target << at
             self.guard += 1 << at + width
             at += width + 1
         self.words = at // 64 + 1
 
-    def key(self, rows: Iterable[int]) -> int:
-        return sum(map(self.units.__getitem__, rows))
+    def key(self, column: Column) -> int:
+        return sum(map(int.__mul__, map(self.units.__getitem__, column), column.values()))
 
 
-def order_of(system: System, budget: Budget) -> list[int]:
-    """The groups in an order that keeps few rows open at a time. Slack closes its row."""
-    rows_of = system.rows_of(budget)
-    left = [index for index, group in enumerate(system.groups) if group.number != SLACK]
-    slack = {min(rows_of[index]): index for index in set(range(len(rows_of))).difference(left)}
-    waiting = Counter[int]()
-    for index in left:
-        budget.check()
-        waiting.update(rows_of[index])
-    order = [index for row, index in slack.items() if not waiting[row]]
-    bits = [log2(target + 1) for target in system.targets]
+def ordered(layers: Sequence[Layer], targets: Targets, budget: Budget) -> list[Layer]:
+    """The layers in an order that keeps few rows open at a time. Slack closes its row."""
+    left = [layer for layer in layers if layer.first is not None]
+    slack = {min(layer.reach): layer for layer in layers if layer.first is None}
+    waiting = Counter(row for layer in left for row in layer.reach)
+    order = [layer for row, layer in slack.items() if not waiting[row]]
+    bits = {row: log2(target + 1) for row, target in targets.items()}
     opened: set[int] = set()
 
     def growth(index: int) -> float:
         # A row that is nearly closed counts for part of its width, to look a little ahead.
-        rows = rows_of[index]
-        return sum(bits[row] * ((row not in opened) - 1 / waiting[row]) for row in rows)
+        rows = left[index].reach
+        return sum([bits[row] * ((row not in opened) - 1 / waiting[row]) for row in rows])
 
     greedy = len(left) * waiting.total() <= MOST_ORDERING_STEPS
     left.reverse()
     while left:
         budget.check()
-        index = left.pop(left.index(min(reversed(left), key=growth)) if greedy else -1)
-        order.append(index)
-        opened |= rows_of[index]
-        waiting.subtract(rows_of[index])
-        order += [slack[row] for row in rows_of[index] if row in slack and not waiting[row]]
+        layer = left.pop(min(reversed(range(len(left))), key=growth) if greedy else -1)
+        order.append(layer)
+        opened.update(layer.reach)
+        waiting.subtract(layer.reach.keys())
+        order += [slack[row] for row in layer.reach if row in slack and not waiting[row]]
     return order
 
 
+def total_reach(layers: Iterable[Layer]) -> Counter[int]:
+    """The most that these layers, with all their copies, add to each row."""
+    reach = Counter[int]()
+    for layer in layers:
+        for row, most in layer.reach.items():
+            reach[row] += most * layer.copies
+    return reach
+
+
 def box_bits(
-    system: System, order: Sequence[int], head_start: dict[int, int], budget: Budget
+    layers: Sequence[Layer], targets: Targets, head_start: Column, budget: Budget
 ) -> list[float]:
     """After each position, log2 of how many keys the rows' ranges allow.
 
     `head_start` is what a row may hold before the first position.
     """
-    targets = system.targets
-    done, left = Counter(head_start), Counter[int]()
-    for group in system.groups:
-        budget.check()
-        left.update(dict.fromkeys(group.rows(), group.copies))
+    done, left = Counter(head_start), total_reach(layers)
 
     def bits(row: int) -> float:
         return log2(max(0, min(targets[row], done[row]) - max(0, targets[row] - left[row])) + 1)
 
-    boxes = [sum(map(bits, range(len(targets))))]
-    for index in order:
-        rows = system.groups[index].rows()
-        for _ in range(system.groups[index].copies):
+    boxes = [sum(map(bits, targets))]
+    for layer in layers:
+        for _ in range(layer.copies):
             budget.check()
-            box = boxes[-1] - sum(map(bits, rows))
-            done.update(rows)
-            left.subtract(rows)
-            boxes.append(box + sum(map(bits, rows)))
+            box = boxes[-1] - sum(map(bits, layer.reach))
+            done.update(layer.reach)
+            left.subtract(layer.reach)
+            boxes.append(box + sum(map(bits, layer.reach)))
     return boxes

@@ -1,77 +1,95 @@
-"""Sum multinomials over the integer solutions of a System with few groups of many positions."""
+"""Sum multinomials over the integer solutions of a Model with few groups of many positions."""
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import compress, product
+from itertools import product
 from math import gcd, inf, perm, prod
+from operator import mul
 
 from ..runtime.budget import Budget
-from .system import Goal, System, Tally
+from .component import Component, Counts, Goal
+from .work import work_in
 
-MOST_CELLS = 40
+MOST_UNKNOWNS = 40
+WORK_PER_TERM = work_in(2e-7)
 
 
 class Multinomials:
-    """The unknowns are how many positions take each cell. Elimination leaves a few of them free."""
+    """The unknowns are how many positions take each cell. Elimination leaves a few of them free.
 
-    def __init__(self, system: System, budget: Budget) -> None:
-        self._system = system
+    A row with a range has two more unknowns: how far its sum lies from either end.
+    """
+
+    def __init__(self, component: Component, budget: Budget) -> None:
+        self._component = component
         self._budget = budget
-        self._cells = [cell for group in system.groups for cell in group.cells]
-        self.seconds = inf
-        if len(self._cells) > MOST_CELLS:
+        self.work = inf
+        model = component.model
+        if model.cells > MOST_UNKNOWNS:
             return
-        self._most = [
-            min([group.copies, *(system.targets[row] for row in cell.rows)])
-            for group in system.groups
-            for cell in group.cells
-        ]
+        self._ranged = [row for row in range(model.rows) if model.low[row] < model.high[row]]
+        if model.cells + 2 * len(self._ranged) > MOST_UNKNOWNS:
+            return
+        self._most = model.cell_copies()
+        for row in map(model.row, range(model.rows)):
+            for cell, coefficient in row.terms():
+                self._most[cell] = min(self._most[cell], row.high // coefficient)
+        for number in self._ranged:
+            self._most += [model.high[number] - model.low[number]] * 2
         self._pivots, self._consistent = self._eliminate()
         self._free = [cell for cell in self._by_range() if cell not in self._pivots]
-        positions = sum(group.copies for group in system.groups)
-        points = prod(self._most[cell] + 1 for cell in self._free)
-        self.seconds = points * len(self._cells) * 2e-7 * (1 + positions / 1000)
+        points = prod([self._most[cell] + 1.0 for cell in self._free])
+        self.work = points * len(self._most) * WORK_PER_TERM * (1 + sum(model.copies) / 1000)
 
-    def tally(self, goal: Goal) -> Tally:
-        groups, marks = self._system.groups, [cell.marked for cell in self._cells]
-        spread, taken = Counter[int](), [0] * len(self._cells)
-        last = [group.copies * (at == 0) for group in groups for at in range(len(group.cells))]
-        ways = prod(group.cells[0].weight ** group.copies for group in groups)
-        for point in self._points() if self._consistent else ():
+    def counts(self, goal: Goal) -> Counts:
+        model, multiplicity, marks, _ = self._component
+        spread, taken, cells = Counter[int](), [0] * model.cells, model.cells
+        # The walk starts from the point at which every position takes its group's first cell.
+        last, ways = [0] * cells, 1
+        for first, copies in zip(model.group_start, model.copies, strict=False):
+            last[first] = copies
+            ways *= multiplicity[first] ** copies
+        for unknowns in self._points() if self._consistent else ():
             self._budget.check()
-            ways, last = self._moved(ways, last, point), point[:]
-            spread[sum(compress(point, marks))] += ways
-            if goal == "shares":
+            point = unknowns[:cells]
+            ways, last = self._moved(ways, last, point), point
+            spread[sum(map(mul, point, marks)) if goal == "spread" else 0] += ways
+            if goal == "marginals":
                 taken = [so_far + ways * n for so_far, n in zip(taken, point, strict=True)]
-        by_group = zip(groups, self._system.by_group(taken), strict=True)
-        shares = [[n // group.copies for n in cells] for group, cells in by_group]
-        return Tally(spread.total(), shares, spread)
+        return Counts(spread.total(), [*map(int.__floordiv__, taken, model.cell_copies())], spread)
 
     def _moved(self, ways: int, last: list[int], point: list[int]) -> int:
         """The multinomial at a point from that at the last one, which is usually next to it."""
         gained = lost = 1
-        for old, new, cell in zip(last, point, self._cells, strict=True):
+        for old, new, multiplicity in zip(last, point, self._component.multiplicity, strict=True):
             if new > old:
-                gained *= cell.weight ** (new - old)
+                gained *= multiplicity ** (new - old)
                 lost *= perm(new, new - old)
             elif new < old:
                 gained *= perm(old, old - new)
-                lost *= cell.weight ** (old - new)
+                lost *= multiplicity ** (old - new)
         return ways * gained // lost
 
     def _by_range(self) -> list[int]:
-        return sorted(range(len(self._cells)), key=self._most.__getitem__)
+        return sorted(range(len(self._most)), key=self._most.__getitem__)
 
     def _equations(self) -> Iterator[list[int]]:
         """Coefficients, then the right-hand side."""
-        start, cells = 0, range(len(self._cells))
-        for group in self._system.groups:
-            end = start + len(group.cells)
-            yield [*(int(start <= cell < end) for cell in cells), group.copies]
-            start = end
-        rows_of = [set(cell.rows) for cell in self._cells]
-        for row, target in enumerate(self._system.targets):
-            yield [*(int(row in rows) for rows in rows_of), target]
+        model = self._component.model
+
+        def equation(terms: dict[int, int], total: int) -> list[int]:
+            return [*[terms.get(unknown, 0) for unknown in range(len(self._most))], total]
+
+        for group, copies in enumerate(model.copies):
+            yield equation(dict.fromkeys(model.group(group), 1), copies)
+        slack = model.cells
+        for row in map(model.row, range(model.rows)):
+            terms = dict(row.terms())
+            if row.low < row.high:
+                yield equation({slack: 1, slack + 1: 1}, row.high - row.low)
+                terms[slack] = 1
+                slack += 2
+            yield equation(terms, row.high)
 
     def _eliminate(self) -> tuple[dict[int, list[int]], bool]:
         """Gauss-Jordan in integers: an equation for each pivot, and whether all can hold."""
@@ -92,7 +110,7 @@ class Multinomials:
 
     def _points(self) -> Iterator[list[int]]:
         """Every solution in whole numbers from 0 up. The same list is yielded each time."""
-        point = [0] * len(self._cells)
+        point = [0] * len(self._most)
         # Without a free cell, the right-hand side stands in for one that is always 0.
         *outer, last = self._free or [-1]
         for values in product(*(range(self._most[cell] + 1) for cell in outer)):

@@ -1,75 +1,73 @@
-"""Count one System by whichever method looks cheapest, and think again as each one runs."""
+"""Count one Component by whichever method looks cheapest, and think again as each one runs."""
 
-import sys
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from math import exp, inf
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
 from ..backends import first_solutions
+from ..model.model import Assignment
 from ..runtime.budget import Budget
-from ..runtime.errors import OutOfTime
 from ..runtime.settings import Settings
+from .component import Component, Counts, Goal
+from .layers import layers_of
 from .listing import Listing
 from .lower_bound import lower_bounds
 from .multinomials import Multinomials
+from .rooks import Rooks, symbol_rows
 from .sorted_tables import TooLarge
-from .system import Goal, System, Tally
+from .tables import Tables
+from .work import work_in
 
 if TYPE_CHECKING:
     from .estimate import Estimate
+    from .monte_carlo import Sample
 
-# Before any estimate is made, tables and listing each get these turns, in seconds. The second
-# only puts off importing NumPy.
-FIRST_TURNS = (0.003, 0.02)
-# Forecasts are not believed until a method has run this long.
-TRIAL_SECONDS = 0.3
-SECONDS_PER_CLASS = 4e-6
-SECONDS_PER_POSITION = 1.5e-7
-CLASSES_TO_TIME = 50
-
-
-class Growing(Protocol):
-    """Tables, or what stands in for them."""
-
-    def grow(self, seconds: float) -> bool: ...
-    def forecast(self) -> tuple[float, float]: ...
-    def tally(self) -> Tally: ...
+# Before any estimate is made, tables and listing each get these turns.
+FIRST_TURNS = (work_in(0.003), work_in(0.02))
+# An estimate takes about this long, so tables that are forecast to need less go ahead without one.
+ESTIMATE_WORK = work_in(0.1)
+# Forecasts are not believed until a method has done this much.
+TRIAL_WORK = work_in(0.3)
+# So many classes show what each one costs.
+TELLING_CLASSES = 50
+# Listing goes from one thread to a whole back end when it looks this many times cheaper.
+CLEAR_LEAD = 100
 
 
 class Portfolio:
-    """`tally` is set once a method has finished. `floor` is always a proved lower bound.
+    """`counts` is set once a method has finished. `lower_bound` is proved at every moment.
 
-    Tables carry on from one turn to the next. Listing starts afresh, so its turns grow quickly.
+    Tables and listing both carry on from one turn to the next.
     """
 
     def __init__(
-        self,
-        system: System,
-        tables: Callable[[], Growing],
-        settings: Settings,
-        budget: Budget,
-        goal: Goal,
+        self, component: Component, settings: Settings, budget: Budget, goal: Goal
     ) -> None:
-        self.system = system
-        self.tally: Tally | None = None
+        self.component = component
+        self.counts: Counts | None = None
         self.method = ""
-        self.floor = 0
-        self._new_tables: Callable[[], Growing] | None = tables
-        self._tables: Growing | None = None
+        self.sample: Sample | None = None
         self._settings = settings
         self._budget = budget
         self._goal = goal
-        self._multinomials = Multinomials(system, budget)
-        self._grown_for = self._listed_for = 0.0
+        self._multinomials = Multinomials(component, budget)
+        self._tables: Tables | Rooks | None = None
+        self._tables_possible = True
+        self._grown = 0.0
+        self._proved = self._fewest_classes = 0
+        self._example: Assignment | None = None
+
+    @property
+    def lower_bound(self) -> int:
+        return self.counts.total if self.counts else max(self._proved, self._listing.secrets)
 
     @cached_property
     def estimate(self) -> "Estimate":
         from .estimate import Estimate
 
-        return Estimate(self.system, self._listing.model, self._budget)
+        return Estimate(self.component.model, self.component.multiplicity, self._budget)
 
     @property
     def estimated(self) -> bool:
@@ -77,120 +75,152 @@ class Portfolio:
 
     @cached_property
     def _listing(self) -> Listing:
-        return Listing(self.system, self._budget)
+        return Listing(self.component, self._budget, self._goal)
 
     def start(self) -> None:
         """Give each method a moment, which is all that most puzzles need."""
-        for seconds in FIRST_TURNS[: 1 if "numpy" in sys.modules else 2]:
-            if not self.tally and self._multinomials.seconds <= seconds:
+        for turn in FIRST_TURNS:
+            if not self.counts and self._multinomials.work <= turn:
                 self._sum_multinomials()
-            if not self.tally:
-                self._grow(seconds)
-            if not self.tally and self._forecast()[1] > seconds:
-                self._list(seconds, Settings("search", workers=1))
+            if not self.counts:
+                self._grow(turn)
+            if not self.counts and self._forecast()[1] > turn and self._may_list_within(turn):
+                self._walk(turn)
+        while not self.counts and self._forecast()[1] <= min(
+            ESTIMATE_WORK, self._multinomials.work
+        ):
+            self._grow(max(self._grown / 2, FIRST_TURNS[-1]))
 
-    def finish(self, horizon: Budget) -> None:
-        """Carry on until there is a tally, or no method is expected to end within the horizon."""
-        while not self.tally and (left := horizon.remaining()):
+    def finish(self, work: float, listing_work: float = inf) -> None:
+        """Carry on until there are counts, or no method is forecast to end within the work.
+
+        Listing has `listing_work` at most. A search that turns out harder than it looked is
+        stopped by the deadline alone, because no other method would do better on it.
+        """
+        until = self._spent() + work
+        while not self.counts and (left := until - self._spent()) > 0:
             least, likely = self._forecast()
-            if least > left and self._grown_for >= TRIAL_SECONDS:
+            if least > left and self._grown >= TRIAL_WORK:
                 self._drop_tables()
                 likely = inf
-            listing, summing = self._listing_seconds(), self._multinomials.seconds
+            listing, summing = self._listing_work(), self._multinomials.work
+            allowed = min(left, listing_work)
             if summing <= min(likely, listing, 4 * left):
                 self._sum_multinomials()
-            elif listing < min(likely, left) or (likely == inf and not self._timed(left)):
-                seconds = min(left, self._listing_turn(listing, likely))
-                self._list(seconds, self._settings if likely == inf else self._searching())
-                if not self.tally:
-                    self._grow(TRIAL_SECONDS if likely == inf else seconds / 2)
-            elif self._new_tables:
-                self._grow(max(self._grown_for / 2, FIRST_TURNS[-1]))
+            elif listing <= min(likely, allowed) and self._ready_to_run(listing, likely, allowed):
+                self._run(min(likely, allowed))
+            elif listing <= min(likely, allowed):
+                self._walk(min(TRIAL_WORK, max(self._listing.work, FIRST_TURNS[-1])))
+            elif self._tables_possible:
+                self._grow(max(self._grown / 2, FIRST_TURNS[-1]))
             else:
                 break
         self._drop_tables()
 
-    def expected_seconds(self) -> float:
-        return min(self._forecast()[1], self._listing_seconds(), self._multinomials.seconds)
+    def expected_work(self) -> float:
+        return min(self._forecast()[1], self._listing_work(), self._multinomials.work)
 
-    def raise_floor(self, horizon: Budget) -> None:
-        """For a count that looks out of reach: prove what can be proved."""
-        self._budget.report("an exact count looks out of reach; raising the lower bound")
-        model, example = self._listing.model, self._listing.example
-        plain = replace(self._settings, presolve=False)
-        examples = [example] if example else first_solutions(model, 1, plain, self._budget)
-        if not examples:
-            self._settle(Tally(0), "listing")
+    def draw_sample(self, work: float) -> None:
+        """Estimate with a standard error, where the beam suits the Model and the work allows."""
+        from .monte_carlo import MonteCarlo, suits_beam
+
+        if not suits_beam(self.component):
             return
-        self._listing.example, self.floor = examples[0], max(self.floor, 1)
-        overrun = self._listing_seconds() / (horizon.remaining() + 1e-9)
-        self.count_blocks(horizon.within(horizon.remaining() / (20 if overrun < 10 else 1)))
-        if overrun < 1000:
-            self._list(horizon.remaining(), self._settings)
+        multipliers = self.estimate.multipliers
+        with suppress(TooLarge):
+            sampler = MonteCarlo(self.component, multipliers, self._settings, self._budget)
+            try:
+                for self.sample in sampler.samples(self._goal, work):  # noqa: B020
+                    pass
+            finally:
+                self._proved = max(self._proved, sampler.solutions)
+                self._example = sampler.example
 
-    def count_blocks(self, horizon: Budget) -> None:
-        """Raise the floor around a solution, if one is known."""
-        if self._listing.example:
-            with suppress(OutOfTime):
-                for bound in lower_bounds(self.system, self._listing.example, horizon):
-                    self.floor = max(self.floor, bound)
+    def find_example(self) -> None:
+        """Make sure that a solution is known, or else that there is none."""
+        if not (self._example or self._listing.example):
+            plain = replace(self._settings, presolve=False)
+            found = first_solutions(self.component.model, 1, plain, self._budget)
+            if found:
+                self._example, self._proved = found[0], 1
+            else:
+                self._settle(Counts(0), "listing")
+
+    def raise_lower_bound(self, work: float) -> None:
+        """Multiply the counts of independent blocks around a solution, if one is known."""
+        if example := self._example or self._listing.example:
+            self._budget.report("an exact count looks out of reach; raising the lower bound")
+            multipliers = self.estimate.multipliers if self.sample else None
+            for bound in lower_bounds(self.component, example, multipliers, work, self._budget):
+                self._proved = max(self._proved, bound)
+
+    def _spent(self) -> float:
+        return self._grown + self._listing.work
 
     def _forecast(self) -> tuple[float, float]:
         return self._tables.forecast() if self._tables else (inf, inf)
 
-    def _timed(self, left: float) -> bool:
-        """Whether listing has had its trial, or is too far out of reach to deserve one."""
-        return self._listed_for >= TRIAL_SECONDS or self._listing_seconds() > 1e4 * left
+    def _may_list_within(self, work: float) -> bool:
+        """A walk that finds little may be near its end, whatever the shape of its tree says."""
+        return self._listing.classes < TELLING_CLASSES or self._listing.extrapolated() <= 4 * work
 
-    def _listing_seconds(self) -> float:
-        each = SECONDS_PER_CLASS + SECONDS_PER_POSITION * sum(self._listing.model.copies)
-        found = self._listing.classes
-        if found >= CLASSES_TO_TIME:
-            each = max(each, self._listed_for / found)
-        return max(1.5 * self._listed_for, each * exp(min(200, self.estimate.log_classes)))
+    def _listing_work(self) -> float:
+        """The forecast for listing. However long it has run, it may need half as much again."""
+        listing = self._listing
+        each = listing.work_per_class
+        if listing.walked_classes >= TELLING_CLASSES:
+            each = listing.work / listing.walked_classes
+        classes = max(self._fewest_classes, exp(min(200, self.estimate.log_classes)))
+        return max(1.5 * listing.work, each * classes)
 
-    def _listing_turn(self, listing: float, likely: float) -> float:
-        if likely < inf:
-            return max(2 * listing, min(likely / 2, 10 * self._listed_for))
-        if self._listed_for < TRIAL_SECONDS:
-            return TRIAL_SECONDS
-        # The first classes come fastest, so a long run is timed once more before it is trusted.
-        return listing / 8 if listing > 40 * self._listed_for else inf
-
-    def _searching(self) -> Settings:
-        """A turn that may be cut short is not worth starting CP-SAT for."""
-        return replace(self._settings, backend="search")
+    def _ready_to_run(self, listing: float, likely: float, allowed: float) -> bool:
+        """Whether to give listing a whole back end, which cannot pause for the tables."""
+        tried = self._listing.work >= TRIAL_WORK or self._listing.walked_classes >= TELLING_CLASSES
+        return likely > CLEAR_LEAD * listing and (tried or allowed > CLEAR_LEAD * listing)
 
     def _sum_multinomials(self) -> None:
         self._budget.report("summing multinomials")
-        self._settle(self._multinomials.tally(self._goal), "multinomials")
+        self._settle(self._multinomials.counts(self._goal), "multinomials")
 
-    def _grow(self, seconds: float) -> None:
-        if self._new_tables is None:
+    def _grow(self, work: float) -> None:
+        if not self._tables_possible:
             return
         self._budget.report("counting by tables")
-        self._grown_for += seconds
+        self._grown += work
         try:
             self._tables = self._tables or self._new_tables()
-            if self._tables.grow(seconds):
-                self._settle(self._tables.tally(), "tables")
+            if self._tables.grow(work):
+                self._settle(self._tables.counts(), "tables")
         except (TooLarge, MemoryError):
             self._drop_tables()
 
+    def _new_tables(self) -> Tables | Rooks:
+        budget, goal = self._budget, self._goal
+        layers, targets = layers_of(self.component, budget)
+        plain = Tables(layers, targets, budget, goal)
+        if symbols := symbol_rows(self.component):
+            rooks = Rooks(self.component.model, layers, symbols, budget, goal)
+            if max(rooks.boxes) < max(plain.boxes):
+                return rooks
+        return plain
+
     def _drop_tables(self) -> None:
-        self._tables = self._new_tables = None
+        self._tables, self._tables_possible = None, False
 
-    def _list(self, seconds: float, settings: Settings) -> None:
+    def _walk(self, work: float) -> None:
         self._budget.report("counting by listing")
-        self._listed_for, listing = seconds, self._listing
-        try:
-            tally = listing.tally(settings, self._budget.within(seconds), self._goal)
-            self._settle(tally, "listing")
-        except OutOfTime:
-            self._budget.check()
-        finally:
-            self.floor = max(self.floor, listing.secrets)
+        if counts := self._listing.walk(work):
+            self._settle(counts, "listing")
 
-    def _settle(self, tally: Tally, method: str) -> None:
-        self.tally, self.floor, self.method = tally, tally.total, method
+    def _run(self, work: float) -> None:
+        """List until the classes prove too many for this work."""
+        self._budget.report("counting by listing")
+        most_classes = 2 * work / self._listing.work_per_class
+        self._proved = self.lower_bound
+        if counts := self._listing.run(self._settings, most_classes):
+            self._settle(counts, "listing")
+        self._fewest_classes = 2 * self._listing.classes
+
+    def _settle(self, counts: Counts, method: str) -> None:
+        self.counts, self.method = counts, method
         self._drop_tables()

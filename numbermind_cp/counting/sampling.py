@@ -6,11 +6,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..model.grid import Grid
 from ..model.reduction import Reduction
+from ..puzzle import Code
 from ..runtime.budget import Budget
+from .component import whole
+from .layers import layers_of
+from .matching import folded
 from .sorted_tables import LIMB_BITS, Table, TooLarge
-from .system import SLACK, system_of
-from .tables import Layer, Tables
+from .tables import Position, Tables
 
 Array = NDArray[Any]
 
@@ -19,42 +23,67 @@ MOST_LIMBS = 30
 
 
 def draw_secrets(
-    reduction: Reduction, draws: int, seconds: float, seed: int, budget: Budget
-) -> list[str]:
-    """Secrets as symbol codes; none if none fits, or the tables do not meet in these seconds."""
-    system = system_of(reduction, budget)
+    reduction: Reduction, grid: Grid, draws: int, work: float, seed: int, budget: Budget
+) -> list[Code]:
+    """Draws with replacement; none if no secret fits, or the tables need more than this work."""
+    if not reduction.model.groups:
+        return [grid.code(reduction.settled)] * draws
+    component, partners = folded(whole(reduction), budget)
     try:
-        tables = Tables(system, budget, "shares")
-        trail = tables.trail() if tables.grow(seconds) else []
+        tables = Tables(*layers_of(component, budget), budget, "marginals")
+        trail = tables.trail() if tables.grow(work) else []
     except TooLarge:
         return []
     if not trail or trail[-1].limbs > MOST_LIMBS:
         return []
-    rng, symbols = np.random.default_rng(abs(seed)), len(reduction.original.group(0))
-    cell_map = np.reshape(reduction.cell_map, (-1, symbols))
-    codes = np.zeros((draws, len(cell_map)), np.uint8)
-    for position, symbol in (divmod(cell, symbols) for cell in reduction.settled):
-        codes[:, position] = symbol
-    members = reduction.members()
-    for layer, moves in _walk_back(tables.layers, trail, draws, rng):
+    rng, model = np.random.default_rng(abs(seed)), reduction.model
+    group_of = np.repeat(np.arange(model.groups), np.diff(model.group_start))
+    members, numbers = reduction.members(), np.asarray(component.cells)
+    partner = np.array([partners.get(cell, -1) for cell in range(model.cells)])
+    # The reduced cell that each draw takes at each position.
+    taken = np.full((draws, reduction.original.groups), -1, np.intc)
+    only_member = np.array([positions[0] for positions in members])
+    for (layer, _), moves in _walk_back(tables.positions, trail, draws, rng):
         budget.check()
-        if (group := system.groups[layer.group].number) != SLACK:
-            position, cells = members[group].pop(), reduction.model.group_start[group] + moves
-            codes[:, position] = _weighted(cell_map[position] == cells[:, None], rng)
-    return [secret.tobytes().decode("latin-1") for secret in codes]
+        if layer.first is not None:
+            cells = numbers[layer.first + moves]
+            own = np.flatnonzero(cells >= 0)
+            if own.size:
+                taken[own, members[group_of[cells[own[0]]]].pop()] = cells[own]
+            tied = own[partner[cells[own]] >= 0]
+            others = partner[cells[tied]]
+            taken[tied, only_member[group_of[others]]] = others
+    return _spelled(taken, reduction, grid, rng)
+
+
+def _spelled(
+    taken: Array, reduction: Reduction, grid: Grid, rng: np.random.Generator
+) -> list[Code]:
+    """Choose among the symbols that each reduced cell stands for."""
+    cell_map, length = np.array(reduction.cell_map), len(grid.start) - 1
+    # A settled position has taken no reduced cell, so only its settled cell may match -1.
+    cell_map[cell_map < 0] = -2
+    cell_map[list(reduction.settled)] = -1
+    cells = np.empty((len(taken), length), np.intc)
+    for position in range(length):
+        first, end = grid.start[position : position + 2]
+        cells[:, position] = first + _drawn(cell_map[first:end] == taken[:, position, None], rng)
+    symbols = cells % grid.symbols if grid.symbol_of is None else np.asarray(grid.symbol_of)[cells]
+    joined = symbols.astype("<u4").tobytes().decode("utf-32-le")
+    return [joined[start : start + length] for start in range(0, len(joined), length)]
 
 
 def _walk_back(
-    layers: Sequence[Layer], trail: Sequence[Table], draws: int, rng: np.random.Generator
-) -> Iterator[tuple[Layer, Array]]:
-    """From the last layer to the first, the move that each draw takes."""
+    positions: Sequence[Position], trail: Sequence[Table], draws: int, rng: np.random.Generator
+) -> Iterator[tuple[Position, Array]]:
+    """From the last position to the first, the move that each draw takes."""
     sums = np.tile(_keys(trail[-1]), (draws, 1))
-    for layer, table in zip(layers[::-1], trail[-2::-1], strict=True):
-        moves = Table(table.words, 1, layer.moves)
+    for position, table in zip(positions[::-1], trail[-2::-1], strict=True):
+        moves = Table(table.words, 1, position.moves)
         earlier = sums[:, None] - _keys(moves)
-        taken = _weighted(_ways(table, earlier) * np.asarray(moves.counts), rng)
+        taken = _drawn(_ways(table, earlier) * np.asarray(moves.counts), rng)
         sums = earlier[np.arange(draws), taken]
-        yield layer, taken
+        yield position, taken
 
 
 def _keys(table: Table) -> Array:
@@ -72,8 +101,8 @@ def _ways(table: Table, keys: Array) -> Array:
     return ways
 
 
-def _weighted(weights: Array, rng: np.random.Generator) -> Array:
-    """For each line of weights, an index drawn in proportion to them."""
-    totals = weights.cumsum(axis=1)
+def _drawn(ways: Array, rng: np.random.Generator) -> Array:
+    """For each line of `ways`, an index drawn in proportion to them."""
+    totals = ways.cumsum(axis=1)
     drawn: Array = (totals > totals[:, -1:] * rng.random((len(totals), 1))).argmax(axis=1)
     return drawn

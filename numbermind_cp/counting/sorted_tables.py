@@ -35,7 +35,7 @@ class TooLarge(Exception):
 
 
 class Table:
-    """Counts are kept modulo 2 ** (LIMB_BITS * limbs), which lets weights be negative."""
+    """Counts are kept modulo 2 ** (LIMB_BITS * limbs), so multiplicities may be negative."""
 
     def __init__(self, words: int, limbs: int, ways: Sequence[tuple[int, int]] = ()) -> None:
         self.words = words
@@ -72,9 +72,9 @@ def step(
     room: int,
     poll: Callable[[], None],
 ) -> Table:
-    """Add each (key, weight) of `moves` to each entry, and keep what stays within the bounds.
+    """Add each move, a (key, multiplicity), to each entry, and keep what stays in bounds.
 
-    `bounds` is the least key, the greatest, and the guard bits. A move adds 0 or 1 to a field.
+    `bounds` is the least key, the greatest, and the guard bits. A move fits its fields.
     """
     after = Table(table.words, limbs)
     chunk = min(CHUNK, len(table) * len(moves) + 1)
@@ -182,7 +182,7 @@ class _Merge(Kernel):
     out_keys: cython.p_longlong
     out_counts: cython.p_int
     shift: cython.p_longlong
-    weight: cython.p_longlong
+    multiplicity: cython.p_longlong
     above: cython.p_longlong
     below: cython.p_longlong
     guard: cython.p_longlong
@@ -202,7 +202,7 @@ class _Merge(Kernel):
         self.keys, self.counts = _longs(self, table.keys), self.view(table.counts)
         shifts = [word for key, _ in moves for word in _split(key, words)]
         self.shift = _longs(self, array("q", shifts))
-        self.weight = _longs(self, array("q", [weight for _, weight in moves]))
+        self.multiplicity = _longs(self, array("q", [multiplicity for _, multiplicity in moves]))
         self.above = _longs(self, array("q", _split(guard - least, words)))
         self.below = _longs(self, array("q", _split(guard + greatest, words)))
         self.guard = _longs(self, array("q", _split(guard, words)))
@@ -291,7 +291,7 @@ def _emit(
         move: cython.Py_ssize_t = merge.tied[tie]
         index: cython.Py_ssize_t = merge.cursor[move]
         for limb in range(limbs):
-            merge.sums[limb] += merge.weight[move] * merge.counts[index * limbs + limb]
+            merge.sums[limb] += merge.multiplicity[move] * merge.counts[index * limbs + limb]
         _seek(merge, move, index + 1, words)
     carry: cython.longlong = 0
     for limb in range(out_limbs):

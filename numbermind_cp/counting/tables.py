@@ -1,4 +1,4 @@
-"""Dynamic programming over the matches per row, from both ends to the middle."""
+"""Dynamic programming over the sums of the rows, from both ends to the middle."""
 
 import weakref
 from collections import Counter
@@ -7,19 +7,15 @@ from functools import cached_property
 from itertools import compress, pairwise, starmap
 from math import inf, log2
 from operator import is_not
-from time import monotonic
 from typing import NamedTuple
 
 from ..runtime.budget import Budget
-from ..runtime.kernel import WORK_PER_MS
-from .layers import Fields, box_bits, order_of
+from .component import Counts, Goal
+from .layers import Fields, Layer, Targets, box_bits, ordered, total_reach
 from .sorted_tables import LIMB_BITS, Table, TooLarge, meet, step, trim
-from .system import Goal, System, Tally
 
 # With a table that is on its way out, and the interpreter, this stays under 2 GB.
 MEMORY = 1_400_000_000
-MOST_ROWS = 4000
-MOST_ENTRIES = 300_000
 # Extrapolated sizes tend to be high. They are doubted by a factor, and more for a small table.
 USUAL_SHARE = 0.6
 LEAST_DOUBT = 3
@@ -28,18 +24,17 @@ TELLING_SIZE = 2_000_000
 Moves = list[tuple[int, int]]
 
 
-class Layer(NamedTuple):
-    """One position: its group's index, the rows that it touches, and a move for each cell."""
+class Position(NamedTuple):
+    """One copy of a layer, with the key and the multiplicity of each move."""
 
-    group: int
-    rows: tuple[int, ...]
+    layer: Layer
     moves: Moves
 
 
 class Opening(NamedTuple):
     """Before the first position, `row` holds s in `ways[s]` ways. Counts fit in `bits` bits.
 
-    Cells may then have negative weights, and every result is right modulo 2 ** bits.
+    Cells may then have negative multiplicities, and every result is right modulo 2 ** bits.
     """
 
     row: int
@@ -48,12 +43,13 @@ class Opening(NamedTuple):
 
 
 class _Side:
-    """A walk through the layers from one end, which keeps some of its tables."""
+    """A walk through the positions from one end, which keeps some of its tables."""
 
     def __init__(self, owner: "Tables", forward: bool) -> None:
         # With a cycle, dropped tables would hold their memory until the next collection.
         self._owner: Tables = weakref.proxy(owner)
-        self.layers = owner.layers if forward else owner.layers[::-1]
+        self.positions = owner.positions if forward else owner.positions[::-1]
+        self._forward = forward
         self._reach = owner.reach.copy()
         self._ways = 1
         fields, opening = owner.fields, owner.opening
@@ -62,7 +58,7 @@ class _Side:
             start = [(s * fields.units[opening.row], ways) for s, ways in enumerate(opening.ways)]
         elif opening:
             self._reach[opening.row] += len(opening.ways)
-        needs = enumerate(owner.system.targets)
+        needs = owner.targets.items()
         self._least = sum(
             max(0, need - self._reach[row]) * fields.units[row] for row, need in needs
         )
@@ -76,21 +72,24 @@ class _Side:
 
     def work(self, size: float | None = None) -> float:
         """The work of the next step, or of one like it on a table of another size."""
-        table, moves = self.table, len(self.layers[self.depth].moves)
+        table, (layer, moves) = self.table, self.positions[self.depth]
         size = len(table) if size is None else size
-        return size * moves * (4 + 5 * table.words + table.limbs)
+        each = 4 + 5 * table.words + table.limbs
+        # Met from behind, slack opens its row: every move gives a new key, chosen among them all.
+        opens = layer.first is None and not self._forward
+        return size * len(moves) * (each + opens * len(moves))
 
     def advance(self, moves: Moves | None = None) -> None:
-        owner, layer = self._owner, self.layers[self.depth]
-        fields, targets = owner.fields, owner.system.targets
+        owner, position = self._owner, self.positions[self.depth]
+        fields, targets = owner.fields, owner.targets
         owner.budget.check()
-        for row in layer.rows:
-            self._reach[row] -= 1
-            if self._reach[row] < targets[row]:
-                self._least += fields.units[row]
-        self._ways *= sum(weight for _, weight in layer.moves)
+        for row, most in position.layer.reach.items():
+            self._reach[row] -= most
+            if (short := targets[row] - self._reach[row]) > 0:
+                self._least += min(short, most) * fields.units[row]
+        self._ways *= sum(position.layer.multiplicity)
         bounds = self._least, fields.target + (1 << fields.spare) - 1, fields.guard
-        moves = moves or layer.moves
+        moves = moves or position.moves
         self.table = step(
             self.table, moves, bounds, self._limbs(), owner.room(), owner.budget.check
         )
@@ -107,15 +106,15 @@ class _Side:
 
     def group_ends(self) -> Iterator[bool]:
         """For each step to come, whether it ends a group."""
-        return starmap(is_not, pairwise(self.layers[self.depth :]))
+        return starmap(is_not, pairwise(self.positions[self.depth :]))
 
     def keep(self) -> None:
         self.kept[self.depth] = self.table
 
     def forget_within_groups(self) -> None:
-        """Shares need only the tables between groups; the others merely prune."""
-        for depth in [depth for depth in self.kept if 0 < depth < len(self.layers)]:
-            if self.layers[depth - 1] is self.layers[depth]:
+        """Marginals need only the tables between groups; the others merely prune."""
+        for depth in [depth for depth in self.kept if 0 < depth < len(self.positions)]:
+            if self.positions[depth - 1] is self.positions[depth]:
                 del self.kept[depth]
 
     def bytes(self) -> int:
@@ -129,38 +128,35 @@ class _Side:
 class Tables:
     """Each side's table maps the row sums of its positions to the ways of reaching them.
 
-    The smaller side grows until one layer is left between them. For shares, each side then
+    The smaller side grows until one position is left between them. For marginals, each side then
     carries on to the far end, keeping only the sums that the other side's tables can complete.
     Any method may raise TooLarge.
     """
 
     def __init__(
         self,
-        system: System,
+        layers: Sequence[Layer],
+        targets: Targets,
         budget: Budget,
         goal: Goal,
         opening: Opening | None = None,
     ) -> None:
-        entries = sum(len(cell.rows) for group in system.groups for cell in group.cells)
-        if len(system.targets) > MOST_ROWS or entries > MOST_ENTRIES:
-            raise TooLarge
-        self.system = system
+        self.targets = targets
         self.budget = budget
         self.opening = opening
-        positions = sum(group.copies for group in system.groups)
-        self.fields = Fields(system.targets, positions.bit_length() if goal == "spread" else 0)
-        self.layers: list[Layer] = []
-        self.reach = Counter[int]()
+        self.reach = total_reach(layers)
+        most_marks = sum(layer.copies * max(layer.marks) for layer in layers)
+        self.fields = Fields(layers, targets, most_marks.bit_length())
+        self.positions: list[Position] = []
         self._goal = goal
-        self._order = order_of(system, budget)
-        for index in self._order:
+        self._layers = ordered(layers, targets, budget)
+        for layer in self._layers:
             budget.check()
-            group = system.groups[index]
-            moves = [(self.fields.key(rows), weight) for rows, weight, _ in group.cells]
-            self.layers += [Layer(index, tuple(group.rows()), moves)] * group.copies
-            self.reach.update(dict.fromkeys(group.rows(), group.copies))
+            moves = [*zip(map(self.fields.key, layer.columns), layer.multiplicity, strict=True)]
+            self.positions += [Position(layer, moves)] * layer.copies
         self._sides = [_Side(self, True), _Side(self, False)]
         self._held = 0
+        self.work = 0.0
 
     def room(self) -> int:
         """Bytes left for a new table. Adding them up is slow, so that waits until it matters."""
@@ -174,22 +170,23 @@ class Tables:
     @cached_property
     def boxes(self) -> list[float]:
         opening = {self.opening.row: len(self.opening.ways)} if self.opening else {}
-        return box_bits(self.system, self._order, opening, self.budget)
+        return box_bits(self._layers, self.targets, opening, self.budget)
 
-    def grow(self, seconds: float = inf) -> bool:
-        """Take the steps that fit in this time; True once the sides have met."""
-        until = monotonic() + seconds
+    def grow(self, work: float = inf) -> bool:
+        """Take the steps that fit in this much work; True once the sides have met."""
+        until = self.work + work
         while self._between() > 1 and all(side.table for side in self._sides):
             side = min(self._sides, key=_Side.work)
-            if monotonic() + _seconds(side.work()) > until:
+            if (after := self.work + side.work()) > until:
                 return False
+            self.work = after
             side.advance()
             if self._goal != "total":
                 side.keep()
         return True
 
     def forecast(self) -> tuple[float, float]:
-        """The seconds still needed: at least, and more likely. Both are infinite past memory."""
+        """The work still needed: at least, and more likely. Both are infinite past memory."""
         least = likely = memory = 0.0
         for side, boxes in zip(self._sides, (self.boxes, self.boxes[::-1]), strict=True):
             size = max(1, len(side.table))
@@ -197,39 +194,39 @@ class Tables:
             doubt = LEAST_DOUBT + TELLING_SIZE / size
             kept = compress(sizes, side.group_ends()) if self._goal != "total" else ()
             memory += (max(sizes) + sum(kept)) * side.table.bytes() / size / doubt
-            likely += _seconds(side.work(sum(sizes))) * USUAL_SHARE
-            least += _seconds(side.work(sum(sizes))) / doubt
+            likely += side.work(sum(sizes)) * USUAL_SHARE
+            least += side.work(sum(sizes)) / doubt
         passes = 1 if self._goal == "total" else 2
         return (inf, inf) if memory > MEMORY else (passes * least, passes * likely)
 
-    def tally(self) -> Tally:
+    def counts(self) -> Counts:
         self.grow()
         front, back = self._sides
         if not (front.table and back.table):
-            return Tally(0)
+            return Counts(0)
         if self._goal == "spread":
             spread = self._spread()
-            return Tally(sum(spread.values()), spread=spread)
+            return Counts(sum(spread.values()), spread=spread)
         if self._goal == "total":
-            return Tally(sum(self._through(front.table, self.layers[front.depth], back.table)))
-        shares: dict[int, list[int]] = {}
+            return Counts(sum(self._through(front.table, self.positions[front.depth], back.table)))
+        by_group: dict[int, list[int]] = {}
         for side, other in (front, back), (back, front):
-            while side.depth < len(self.layers):
-                self._cross(side, other, shares)
-        return Tally(sum(shares[0]), [shares[index] for index in range(len(shares))])
+            while side.depth < len(self.positions):
+                self._cross(side, other, by_group)
+        return Counts(sum(by_group[0]), [n for first in sorted(by_group) for n in by_group[first]])
 
     def trail(self) -> list[Table]:
-        """Once grown, the table before each layer and after the last. Empty if none fits."""
+        """Once grown, the table before each position and after the last. Empty if none fits."""
         if not all(side.table for side in self._sides):
             return []
         front = self._through_to_the_end()
-        if len(front.kept) <= len(self.layers):
+        if len(front.kept) <= len(self.positions):
             raise TooLarge
         return list(front.kept.values()) if front.table else []
 
     def _through_to_the_end(self) -> _Side:
         front, back = self._sides
-        while front.depth < len(self.layers):
+        while front.depth < len(self.positions):
             self._follow(front, back)
             front.keep()
         return front
@@ -238,9 +235,9 @@ class Tables:
         """Walk back over the sums that lead to a solution, counting marks in the spare bits."""
         front = self._through_to_the_end()
         self._sides[1] = back = _Side(self, False)
-        for layer in back.layers:
-            pairs = zip(layer.moves, self.system.groups[layer.group].cells, strict=True)
-            self._follow(back, front, [(key + cell.marked, ways) for (key, ways), cell in pairs])
+        for layer, moves in back.positions:
+            pairs = zip(moves, layer.marks, strict=True)
+            self._follow(back, front, [(key + mark, ways) for (key, ways), mark in pairs])
         spread, opened = Counter[int](), dict(front.kept[0].items())
         for key, ways in back.table.items():
             marks = key % (1 << self.fields.spare)
@@ -248,35 +245,32 @@ class Tables:
         return spread
 
     def _between(self) -> int:
-        return len(self.layers) - sum(side.depth for side in self._sides)
+        return len(self.positions) - sum(side.depth for side in self._sides)
 
     def _follow(self, side: _Side, other: _Side, moves: Moves | None = None) -> None:
         side.advance(moves)
-        far = other.kept.get(len(self.layers) - side.depth)
+        far = other.kept.get(len(self.positions) - side.depth)
         if far is not None:
             side.table = self._trimmed(side.table, far, self.fields.spare)
 
-    def _cross(self, side: _Side, other: _Side, shares: dict[int, list[int]]) -> None:
-        """Take a side through its next layer, and note that group's shares if they are new."""
-        layer, before = side.layers[side.depth], side.table
+    def _cross(self, side: _Side, other: _Side, by_group: dict[int, list[int]]) -> None:
+        """Take a side through its next position, and note that group's marginals if new."""
+        position, before = side.positions[side.depth], side.table
         self._follow(side, other)
-        far = other.kept.pop(len(self.layers) - side.depth, None)
-        if far is not None and layer.group not in shares:
-            shares[layer.group] = self._through(before, layer, self._trimmed(far, side.table))
+        far = other.kept.pop(len(self.positions) - side.depth, None)
+        first = position.layer.first
+        if far is not None and first is not None and first not in by_group:
+            by_group[first] = self._through(before, position, self._trimmed(far, side.table))
 
     def _trimmed(self, table: Table, far: Table, ignored: int = 0) -> Table:
         return trim(table, far, self.fields.target, ignored, self.room(), self.budget.check)
 
-    def _through(self, near: Table, layer: Layer, far: Table) -> list[int]:
-        """For each cell of a layer, the solutions that join two tables through it."""
+    def _through(self, near: Table, position: Position, far: Table) -> list[int]:
+        """For each move of a position, the solutions that join two tables through it."""
         target, guard, check = self.fields.target, self.fields.guard, self.budget.check
-        shares = []
-        for key, weight in layer.moves:
+        solutions = []
+        for key, multiplicity in position.moves:
             check()
             fits = (guard + target - key) & guard == guard
-            shares.append(weight * meet(near, far, target - key, check) if fits else 0)
-        return shares
-
-
-def _seconds(work: float) -> float:
-    return work / (1000 * WORK_PER_MS)
+            solutions.append(multiplicity * meet(near, far, target - key, check) if fits else 0)
+        return solutions

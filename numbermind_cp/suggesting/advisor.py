@@ -7,8 +7,10 @@ from math import exp, log, log10
 from typing import NamedTuple
 
 from ..backends import Solutions, first_solutions
-from ..counting.counter import Census
-from ..model.model import Model
+from ..counting.counter import ModelCounter, count_replies
+from ..counting.work import allowance, work_in
+from ..model.grid import Grid
+from ..model.model import Model, Row
 from ..model.reduction import Reduction
 from ..runtime.budget import Budget
 from ..runtime.errors import OutOfTime
@@ -61,13 +63,14 @@ class Advisor:
         self.advice: Advice | None = None
         self.optimal = False
 
-    def run(self, model: Model) -> None:
+    def run(self, model: Model, grid: Grid) -> None:
+        self._grid = grid
         self._model, self._symbols = model, len(model.group(0))
-        census = Census(self._settings, self._budget)
-        census.start(model, self._distinct)
+        census = ModelCounter(self._settings, self._budget)
+        census.start(model)
         if census.words:
             self._from_words(census.words)
-        elif census.reduction and (census.floor or not census.exact):
+        elif census.reduction and (census.lower_bound or not census.exact):
             self._from_space(census, census.reduction)
 
     def _offer(self, advice: Advice) -> None:
@@ -93,18 +96,18 @@ class Advisor:
         tried = rng.sample(words, min(len(words), self._affordable(MOST_SURVIVORS)))
         self._try(splitter, sorted(tried, key=sample.worst_case)[:FINALISTS], FINALISTS)
 
-    def _from_space(self, census: Census, reduction: Reduction) -> None:
+    def _from_space(self, census: ModelCounter, reduction: Reduction) -> None:
         self._open_positions = sum(reduction.model.copies)
         guesses = Guesses(reduction, self._distinct)
         most = min(FEW_SECRETS, MOST_LISTED_SYMBOLS // self._model.groups)
-        if census.exact and census.floor > most and guesses.size <= FEW_GUESSES:
+        if census.exact and census.lower_bound > most and guesses.size <= FEW_GUESSES:
             self._count_every(guesses)
             if self.optimal:
                 return
-        if census.exact and census.floor <= MOST_SECRETS:
-            most = MOST_SECRETS if guesses.size <= self._affordable(census.floor) else most
+        if census.exact and census.lower_bound <= MOST_SECRETS:
+            most = MOST_SECRETS if guesses.size <= self._affordable(census.lower_bound) else most
         estimates = [race.estimate.log_count for race in census.unfinished()]
-        promising = census.floor <= most and sum(estimates) <= log(2 * most)
+        promising = census.lower_bound <= most and sum(estimates) <= log(2 * most)
         if promising and self._from_secrets(reduction, most):
             return
         self._from_estimate(reduction)
@@ -146,7 +149,8 @@ class Advisor:
         guide: Judge = judge
         if judge.estimate.log_count <= LOG_SAMPLED:
             draws = min(DRAWS, MOST_LISTED_SYMBOLS // self._model.groups)
-            if sample := draw_secrets(reduction, draws, SAMPLING_SECONDS, seed, self._budget):
+            sampling = work_in(SAMPLING_SECONDS)
+            if sample := draw_secrets(reduction, self._grid, draws, sampling, seed, self._budget):
                 guide, work = ListJudge(sample, self._symbols), 3 * work
         for guess in climb(guide, self._distinct, seed, work, self._budget):
             mean, variance = judge.moments(guess)
@@ -171,10 +175,10 @@ class Advisor:
     def _counted_replies(self, guess: str, budget: Budget) -> dict[int, int] | None:
         if self._open_positions**2 * log10(self._symbols) > MOST_DIGITS:
             return None
-        census = Census(self._settings, budget, "spread", self._model.word_cells(guess))
-        census.start(self._model, self._distinct)
-        census.finish(census.horizon(COUNTING_SHARE))
-        return census.replies() if census.exact else None
+        rows = [Row(self._model.word_cells(guess), 0, 0)]
+        work = COUNTING_SHARE * allowance(budget.remaining())
+        replies = count_replies(self._model, rows, self._settings, budget, work)
+        return None if replies is None else {reply: n for (reply,), n in replies.items()}
 
     def _possible_replies(self, guess: str) -> range:
         """With two symbols, a clue without blanks decides whether the reply is odd or even."""

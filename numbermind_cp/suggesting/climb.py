@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..counting.estimate import Estimate
-from ..counting.system import system_of
 from ..model.reduction import Reduction
 from ..runtime.budget import Budget
 
@@ -62,8 +61,8 @@ class VarianceJudge:
 
     def __init__(self, reduction: Reduction, budget: Budget) -> None:
         self.length, self.symbols = reduction.original.groups, len(reduction.original.group(0))
-        system, cells = system_of(reduction, budget), reduction.model.cells
-        self.estimate = Estimate(system, system.model(budget), budget)
+        cells = reduction.model.cells
+        self.estimate = Estimate(reduction.model, reduction.multiplicity, budget)
         chance = self.estimate.chances[:cells] / np.asarray(reduction.multiplicity)
         overlap = chance[:, None] * self.estimate.pushes[:cells]
         live = np.column_stack([chance, chance * (1 - chance), overlap])

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
+from ..model.grid import Grid
 from ..model.lowering import build_model
 from ..puzzle import Puzzle
 from ..runtime.budget import Budget, ProgressHook
@@ -62,7 +63,7 @@ def suggest(
     try:
         with suppress(OutOfTime):
             confirm_alphabet(puzzle, budget, workers)
-            advisor.run(build_model(puzzle, budget))
+            advisor.run(build_model(puzzle, budget), Grid(puzzle))
             return _result(puzzle, advisor, budget, finished=True)
     except KeyboardInterrupt:
         raise Interrupted(_result(puzzle, advisor, budget, finished=False)) from None
