@@ -18,10 +18,6 @@ Result = TypeVar("Result")
 ODD_GUESSES_NAMED = 3
 
 
-def protect_inputs(output: str, options: dict[str, Any]) -> None:
-    """`guard_files` has already done this for every option whose value is called OUT."""
-
-
 def run_each(
     job: Callable[..., Result],
     report: Callable[[Puzzle, Result, bool], int],
