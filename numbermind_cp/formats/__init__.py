@@ -1,70 +1,91 @@
-"""Reading and writing puzzle files. The form is recognised from the content alone."""
+"""Read and write puzzle files. The form is recognised from the content alone."""
 
-import os
-from collections.abc import Iterable, Sequence
+import re
+from dataclasses import replace
+from typing import Any
 
 from ..puzzle import Puzzle
-from ..puzzle.alphabet import parse_alphabet
-from ..puzzle.candidates import listed_words
+from ..puzzle.clues import place_of
 from ..puzzle.limits import check_size
+from ..puzzle.scores import Range, write_score
 from ..puzzle.symbols import inferred_alphabet
 from ..runtime.errors import InputError
-from .draft import Draft
-from .source import Path, Source, check_file_size, decode, read_bytes
+from .draft import Draft, NoClues, some
+from .guesses import AS_TEXT, are_numbers, check_numbers, in_one_case
+from .rules import LAYOUT
+from .rules import rule_keywords as rule_keywords
+from .source import check_file_size, decode, read_bytes
 from .text import read_text
 from .writer import dumps as dumps
+from .writer import names_both_ways
 
-Words = Path | Iterable[str]
+# With any of these, a puzzle's symbols do not depend on the other puzzles of its file.
+_OWN_SYMBOLS = {"alphabet", "symbols", "candidates", "options", "uses", "constraints", "pairing"}
 
 
-def load_all(
-    source: Source,
-    *,
-    alphabet: str | None = None,
-    distinct: bool = False,
-    candidates: Words | None = None,
-    length: int | None = None,
-) -> list[Puzzle]:
-    """Every puzzle in a file. The options win over the rules that the file states.
+class _NumericNotes(str):
+    """Marks the notes of a puzzle whose guesses a spreadsheet may have held as numbers."""
 
-    `candidates` is a list of words or the path of one. `length` serves a file without clues.
+
+def load_all(source: Any, **options: Any) -> list[Puzzle]:
+    """Every puzzle in a path, an open file or a pandas DataFrame.
+
+    The options are Puzzle's rules, which win over those that the file states, and `questions`,
+    `score`, `name`, `split_by` and `charset`. `candidates` may be the path of a word list.
     """
-    options = _options(alphabet, distinct, candidates, length)
-    data = read_bytes(source)
-    if data.startswith(b"PK\x03\x04"):
-        from .workbook import read_workbook
-
-        return _puzzles(read_workbook(data, options))
-    return _puzzles(_drafts(decode(data), options))
+    return [puzzle for puzzle, _ in load_drafts(source, **options)]
 
 
-def load(
-    source: Source,
-    *,
-    alphabet: str | None = None,
-    distinct: bool = False,
-    candidates: Words | None = None,
-    length: int | None = None,
-) -> Puzzle:
-    """The one puzzle in a file."""
-    return _only(
-        load_all(source, alphabet=alphabet, distinct=distinct, candidates=candidates, length=length)
-    )
+def load(source: Any, **options: Any) -> Puzzle:
+    """The one puzzle in a path, an open file or a DataFrame. The options are those of load_all."""
+    return _only(load_all(source, **options))
 
 
-def loads(
-    text: str,
-    *,
-    alphabet: str | None = None,
-    distinct: bool = False,
-    candidates: Words | None = None,
-    length: int | None = None,
-) -> Puzzle:
-    """The one puzzle in a string."""
+def loads(text: str, **options: Any) -> Puzzle:
+    """The one puzzle in a string. The options are those of load_all."""
     if not isinstance(text, str):
         raise InputError(f"loads reads a string, not {type(text).__name__}; load reads files")
     check_file_size(len(text))
-    return _only(_puzzles(_drafts(text, _options(alphabet, distinct, candidates, length))))
+    return _only(_puzzles(_drafts(text, rule_keywords(**options))))
+
+
+def load_drafts(source: Any, **options: Any) -> list[tuple[Puzzle, Draft]]:
+    """Each puzzle, with the reader's account of it."""
+    options = rule_keywords(**options)
+    code_page = None
+    try:
+        if hasattr(source, "to_csv") and hasattr(source, "columns"):
+            drafts = _drafts(_frame_text(source), options)
+        elif (data := read_bytes(source)).startswith(b"PK\x03\x04"):
+            from .workbook import read_workbook
+
+            drafts = read_workbook(data, options)
+        else:
+            text, code_page = decode(data, options.get("charset"))
+            del data
+            drafts = _drafts(text, options)
+        for draft in drafts if code_page else ():
+            draft.notes = [*draft.notes, f"Read as {code_page}; --charset names another encoding."]
+        return list(zip(_puzzles(drafts), drafts, strict=True))
+    except InputError as error:
+        if code_page is None:
+            raise
+        raise InputError(f"{error} (read as {code_page}; --charset names another)") from None
+
+
+def with_leading_zero(puzzle: Puzzle) -> Puzzle | None:
+    """The puzzle with a 0 before every guess, if a spreadsheet may have dropped one."""
+    if not any(isinstance(note, _NumericNotes) for note in puzzle.notes):
+        return None
+    clues = [clue._replace(guess=f"0{clue.guess}") for clue in puzzle.clues]
+    digits = "".join(sorted({"0", *puzzle.alphabet}))
+    try:
+        return replace(
+            puzzle, clues=tuple(clues), alphabet=digits, length=puzzle.length + 1, notes=()
+        )
+    except InputError:
+        # Some rule is tied to the length as it stands.
+        return None
 
 
 def _only(puzzles: list[Puzzle]) -> Puzzle:
@@ -73,51 +94,74 @@ def _only(puzzles: list[Puzzle]) -> Puzzle:
     return puzzles[0]
 
 
-def _options(
-    alphabet: str | None, distinct: bool, candidates: Words | None, length: int | None
-) -> Draft:
-    options = Draft()
-    if not isinstance(alphabet, str | None) or not isinstance(length, int | None):
-        raise InputError("the alphabet must be a string like '0-9', and the length a whole number")
-    options.alphabet = None if alphabet is None else parse_alphabet(alphabet)
-    options.distinct, options.length = bool(distinct), length
-    if isinstance(candidates, str | os.PathLike):
-        from .rules import read_word_list
-
-        candidates = read_word_list(decode(read_bytes(candidates)), options.alphabet)
-    options.candidates = None if candidates is None else listed_words(candidates)
-    return options
+def _frame_text(frame: Any) -> str:
+    """A DataFrame's default labels, which only count rows or columns, are no part of the table."""
+    index, header = (list(axis) != list(range(len(axis))) for axis in (frame.index, frame.columns))
+    index = index and (frame.index.name is not None or frame.index.dtype.kind not in "iu")
+    return str(frame.to_csv(sep="\t", index=index, header=header, float_format="%.15G"))
 
 
-def _drafts(text: str, options: Draft) -> list[Draft]:
+def _drafts(text: str, options: dict[str, Any]) -> list[Draft]:
     text = text.removeprefix("\ufeff")
-    if text[:4096].lstrip().startswith(("{", "[", "//", "```")):
+    start = text[:4096].lstrip()
+    if start.startswith(("{", "[", "//", "```")) or (
+        "=" in start[:40] and re.match(r"\w+ = [\[{]", start)
+    ):
         from .json_form import read_json
 
-        if drafts := read_json(text, options):
+        if (drafts := read_json(text, options)) is not None:
             return drafts
     return read_text(text, options)
 
 
-def _puzzles(drafts: Sequence[Draft]) -> list[Puzzle]:
+def _puzzles(drafts: list[Draft]) -> list[Puzzle]:
     """The limits hold for a file as a whole, and its alphabet is inferred once."""
+    if not drafts:
+        raise NoClues("no clues found; write one a line, such as '90342 2'")
     clues = [clue for draft in drafts for clue in draft.clues]
     check_size(len(clues), 0, sum([len(clue.guess) for clue in clues]))
-    undeclared = [d for d in drafts if d.alphabet is None and d.candidates is None]
-    if len(undeclared) > 1:
-        alphabet, assumed = inferred_alphabet(
-            [clue for d in undeclared for clue in d.clues], (), None, set()
+    undeclared = [draft for draft in drafts if not draft.keywords.keys() & {"alphabet", "symbols"}]
+    for draft in undeclared:
+        draft.clues = in_one_case(draft.clues)
+    sharing = [d for d in undeclared if not d.keywords.keys() & {*_OWN_SYMBOLS, "blank"}]
+    if len(sharing) > 1:
+        clues = [clue for draft in sharing for clue in draft.clues]
+        alphabet, assumed = inferred_alphabet(clues, (), None, set())
+        for draft in sharing:
+            draft.keywords.update(alphabet=alphabet, alphabet_assumed=assumed)
+    return list(map(_puzzle, drafts))
+
+
+def _puzzle(draft: Draft) -> Puzzle:
+    keywords = {key: value for key, value in draft.keywords.items() if key not in LAYOUT}
+    notes = list(draft.notes)
+    if lines := [number for number, _ in sorted(draft.left_out)]:
+        notes.append(f"Line{'s' * (len(lines) > 1)} left out: {some(lines)}.")
+    numeric = draft.in_cells and are_numbers(draft.clues)
+    if numeric:
+        check_numbers(draft.clues, keywords.get("length"))
+        notes[:1] = [_NumericNotes(notes[0] if notes else "The score is the last column.")]
+    try:
+        puzzle = Puzzle(draft.clues, notes=notes, **keywords)
+    except InputError as error:
+        if numeric and any(clue.matches == len(clue.guess) + 1 for clue in draft.clues):
+            raise InputError(
+                f"{error}; if a spreadsheet dropped a leading zero, {AS_TEXT}"
+            ) from None
+        raise
+    for at, (_, score, _, _) in enumerate(puzzle.clues):
+        if (
+            isinstance(score, Range)
+            and score.low is not None
+            and (score.high or 0) > puzzle.scoring.total
+        ):
+            raise InputError(
+                f"{place_of(puzzle.clues, at)} has the range {write_score(score)}, "
+                f"but no score is above {write_score(puzzle.scoring.total)}"
+            )
+    if "points" not in keywords and (twice := names_both_ways(puzzle)) is not None:
+        raise InputError(
+            f"{place_of(puzzle.clues, twice)} names a pair from both ends; pass --points 0.5 "
+            "if its score counts pairs, or --points 1 if it counts people"
         )
-        for draft in undeclared:
-            draft.alphabet, draft.assumed = alphabet, assumed
-    return [
-        Puzzle(
-            draft.clues,
-            draft.alphabet,
-            length=draft.length,
-            distinct=draft.distinct,
-            candidates=draft.candidates,
-            alphabet_assumed=draft.assumed,
-        )
-        for draft in drafts
-    ]
+    return puzzle

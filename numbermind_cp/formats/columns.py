@@ -1,283 +1,397 @@
-"""Which columns of a table hold the guess, the count and the name."""
+"""Give every column of a table a role, or refuse with the option that would."""
 
 import re
-from collections import Counter
-from functools import lru_cache
-from typing import NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from ..puzzle.alphabet import BLANKS
-from ..puzzle.wording import harmless
+from ..puzzle.values import listed
 from ..runtime.errors import InputError
-from . import vocabulary as known
-from .counts import numbers_in, two_counts, value_of, words_in
-from .draft import NoClues, is_running
-from .tokens import family, is_capitalised
+from . import headings as kinds
+from .draft import NoClues, Rules, counts_up, quoted, some
+from .grid import is_score
+from .headings import annotates, kind_of, series_of, total_in
+from .vocabulary import GUESS, QUESTION
 
-_ANSWERS = {"true": "T", "false": "F", "yes": "Y", "no": "N", "": ".", "n/a": ".", "nan": "."}
-_COUNT = re.compile(r"\d{1,9}(?:\.0+)?(?: ?/ ?\d+)?")
-_SPILT = re.compile(r"[:.)\[(=]\W*\w\W?$|^\W?\w[ ;:\])'|]+\d")
-_QUESTION = re.compile(r"(\D{0,20}?)(\d{1,5})(?!\d)(?:[.:) ].*)?", re.DOTALL)
-
-
-class Columns(NamedTuple):
-    """`guess` is one column of whole guesses or, with `per_question`, one for each position."""
-
-    guess: list[int]
-    per_question: bool
-    matches: int
-    names: list[int]
+NO_ANSWER = frozenset(["", *BLANKS, "NA", "N/A", "n/a", "NaN", "nan", "<NA>"])
+# These also head other things than guesses.
+_WEAK_GUESS = ("code", "entry", "sheet", "attempt", "try", "word")
 
 
-@lru_cache(maxsize=256)
-def role(heading: str) -> str:
-    """What a column's heading, or a JSON key, says that it holds."""
-    words = set(words_in(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading[:80])))
-    if len(words) > 5 or heading.endswith("?"):
-        return ""
-    if words & known.MISPLACED or (words & known.WRONG and words & {"place", "position", "spot"}):
-        return "misplaced"
-    if words & known.NOT_A_COUNT:
-        return "other"
-    if words & (known.MATCHES | known.SCORE):
-        return "count"
-    if words & known.GUESS and not words & {"id", "no", "number", "#", "date"}:
-        return "guess"
-    # A longer heading may be a question, such as `Name the capital`.
-    if len(words) > 2:
-        return ""
-    if words & known.NAME and not words & {"id", "number"}:
-        return "name"
-    return "other" if words & known.OTHER_COLUMN else ""
+class Column:
+    """`cells` are those of the rows that may be clues."""
+
+    def __init__(self, index: int, heading: str, cells: Sequence[str], blanks: set[str]) -> None:
+        self.index, self.heading, self.cells = index, heading, cells
+        self.kind = kind_of(heading)
+        self._blanks = blanks
+
+    def __str__(self) -> str:
+        return quoted(self.heading) if self.heading else f"column {self.index + 1}"
+
+    @property
+    def option(self) -> str:
+        """How an option names this column."""
+        return (
+            str(self) if re.fullmatch(r"\w[\w .%/()]{0,38}", self.heading) else str(self.index + 1)
+        )
+
+    @cached_property
+    def sample(self) -> list[str]:
+        """Some of the cells that are not blank."""
+        cells = map(str.strip, self.cells[:: 1 + len(self.cells) // 200])
+        return [cell for cell in cells if cell not in self._blanks]
+
+    @cached_property
+    def values(self) -> set[str]:
+        return set(map(str.casefold, self.sample))
+
+    def mostly(self, test: Any) -> bool:
+        return sum(map(bool, map(test, self.sample))) * 2 > len(self.sample)
+
+    @property
+    def is_short(self) -> bool:
+        return self.mostly(lambda cell: len(cell) == 1)
+
+    @property
+    def is_codes(self) -> bool:
+        """Whether most cells have one length, as guesses do."""
+        sizes = Counter(map(len, self.sample)).most_common(1)
+        return bool(sizes) and sizes[0][0] > 2 and sizes[0][1] * 4 > len(self.sample) * 3
 
 
-def symbol_in(cell: str) -> str:
-    """The answer to one question, if the cell holds one."""
-    cell = cell.strip()
-    if cell.endswith(".0") and cell[0].isdecimal():
-        return cell[:-2]
-    return _ANSWERS.get(cell.lower(), cell)
+class Roles(NamedTuple):
+    """`questions` is one column if it holds whole guesses."""
+
+    questions: list[Column]
+    whole_guesses: bool
+    scores: list[Column]
+    names: list[Column]
+    versions: list[Column]
+    left_out: list[Column]
 
 
-def header_strength(cells: list[str]) -> int:
-    """How many cells of a row are known headings; 0 for a row of data."""
-    questions = set(_questions(cells))
-    if any(cell[:1].isdecimal() for at, cell in enumerate(cells) if at not in questions):
-        return 0
-    # A cell like `guess: 90342` holds its own value.
-    roles = [role(c) for at, c in enumerate(cells) if at not in questions and ": " not in c]
-    headings = roles.count("count") + roles.count("guess")
-    if not headings and (len(questions) < 3 - any(roles) or cells[min(questions)][0].isdecimal()):
-        return 0
-    return headings + len(questions) if sum(map(bool, cells)) > 1 else 0
-
-
-def columns_under(header: list[str], rows: list[list[str]], place: str) -> Columns | None:
-    """The columns by their headings and contents, or None if the rows do not bear them out."""
-    values = _by_column(rows, len(header))
-    if any(_repeats(heading, column) for heading, column in zip(header, values, strict=True)):
-        return None
-    roles = list(map(role, header))
-    guess, per_question = _guess_columns(header, roles, values)
-    if not guess:
-        if all(kind or not any(column) for kind, column in zip(roles, values, strict=True)):
-            raise NoClues(f"{place} heads no column of guesses; name one 'guess' or 'answers'")
-        return None
-    others = sorted(set(range(len(header))) - set(guess))
-    numeric = [at for at in others if _holds_counts(values[at])]
-    if any(roles[at] == "misplaced" for at in numeric):
-        raise two_counts(f"the table under {place}")
-    counts = (
-        [at for at in numeric if roles[at] == "count"]
-        or [at for at in others if roles[at] == "count"][:1]
-        or [at for at in numeric if not roles[at] and not is_running(values[at])]
+def roles_of(columns: list[Column], rules: Rules) -> Roles:
+    questions, scores, names, versions = (
+        _chosen(columns, rules.keywords.get(key), key)
+        for key in ("questions", "score", "name", "split_by")
     )
-    if not counts:
-        raise InputError(f"{place} heads no column of counts; name one 'score' or 'matches'")
-    length = len(guess) if per_question else max(map(len, values[guess[0]]))
-    count = _one_count(counts, header, values, length, place)
-    names = [at for at in others if roles[at] == "name"]
-    return Columns(
-        guess,
-        per_question,
-        count,
-        names or [at for at in others if at not in counts and any(values[at])][:1],
-    )
-
-
-def columns_without_header(rows: list[list[str]], line: int, length: int | None) -> Columns | None:
-    """A run of one-symbol columns, and a count. Among digits, the count is the last number."""
-    values = _by_column(rows, Counter(map(len, rows)).most_common(1)[0][0])
-    filled = [at for at, column in enumerate(values) if any(column)]
-    numeric = [at for at in filled if _mostly([bool(_COUNT.fullmatch(c)) for c in values[at] if c])]
-    single = [at for at in filled if _holds_symbols(values[at])]
-    letters = [
-        at for at in single if _mostly([not c.isdecimal() for c in values[at] if c not in BLANKS])
-    ]
-    if not numeric or len(single) < 2:
-        return None
-    if len(letters) > 1:
-        guess = list(range(letters[0], letters[-1] + 1))
-        counts = [at for at in sorted(set(numeric) - set(guess)) if _fits(values[at], len(guess))]
-        counts = [at for at in counts if not is_running(values[at])] or counts[-1:]
-        if len(counts) > 1:
-            raise two_counts(f"line {line}")
+    taken = [*questions, *scores, *names, *versions]
+    if len({*questions, *scores}) < len(questions) + len(scores):
+        raise InputError("--questions and --score name the same column")
+    by_label = {column.heading.casefold(): column for column in columns}
+    if (
+        not questions
+        and rules.positions
+        and by_label.keys() >= {*map(str.casefold, rules.positions)}
+    ):
+        taken += (questions := [by_label[name.casefold()] for name in rules.positions])
+    free = _without([column for column in columns if column.heading or column.sample], taken)
+    texts = {column.heading for column in columns}
+    for column in free:
+        if annotates(column.heading, texts):
+            column.kind = kinds.STAMP
+    scores = scores or _scores(free, rules)
+    free = _without(free, scores)
+    if questions:
+        whole = len(questions) == 1 and rules.length != 1
     else:
-        counts = numeric[-1:]
-        guess = list(range(single[0], counts[0]))
-        if len(guess) < 3 or (is_running(values[guess[0]]) and length != len(guess)):
-            guess = guess[1:] if len(rows) > 9 or length else []
-    if len(guess) < 2 or not counts or set(guess) & (set(filled) - set(single)):
-        return None
-    # In `[9,0,3,4,2] 2`, the cells at both ends hold more than a symbol.
-    spilt = [at for at in (guess[0] - 1, counts[0] + 1) if at in filled and at not in guess]
-    if any(_mostly([bool(_SPILT.search(cell[:80])) for cell in values[at]]) for at in spilt):
-        return None
-    return Columns(guess, True, counts[0], [at for at in filled[:1] if at not in guess + counts])
-
-
-def _repeats(heading: str, column: list[str]) -> bool:
-    """Whether a supposed heading is only the word `score` of lines like `ABCD, score: 2`."""
-    return role(heading) == "count" and _mostly([role(cell) == "count" for cell in column])
-
-
-def _guess_columns(
-    header: list[str], roles: list[str], values: list[list[str]]
-) -> tuple[list[int], bool]:
-    """Numbered questions come first, then a column headed as the guess, then any that fit."""
-    questions = _questions(header)
-    if _mostly([_holds_symbols(values[at]) for at in questions]):
-        return _with_unnumbered(questions, header, roles, values), True
-    if whole := _whole_guesses([at for at, kind in enumerate(roles) if kind == "guess"], values):
-        return whole, False
-    if "count" not in roles:
-        return [], False
-    free = [at for at, kind in enumerate(roles) if kind in ("", "guess") and (at or header[at])]
-    single = [at for at in free if any(values[at]) and _holds_symbols(values[at])]
-    if len(single) > 1 or (single and roles[single[0]] == "guess"):
-        return _run_of_answers(single, set(free), header, values), True
-    return _whole_guesses(free, values), False
-
-
-def _run_of_answers(
-    single: list[int], free: set[int], header: list[str], values: list[list[str]]
-) -> list[int]:
-    """The columns from the first answer to the last, whatever words their questions use."""
-    first, last = single[0], single[-1]
-    has_letters = not _holds_counts(values[first])
-    inside = [
-        at
-        for at in range(first, last + 1)
-        if at in free
-        or (has_letters and _holds_symbols(values[at]) and not _holds_counts(values[at]))
-    ]
-    # A question that nobody answered is still a position.
-    unanswered = [
-        at for at in (first - 1, last + 1) if at in free and header[at] and not any(values[at])
-    ]
-    return sorted(inside + unanswered)
-
-
-def _with_unnumbered(
-    questions: list[int], header: list[str], roles: list[str], values: list[list[str]]
-) -> list[int]:
-    """Adds the answers headed otherwise, like `Q2b`, that stand between the numbered ones."""
-    numbered = set(questions)
-    answers = {symbol_in(cell).lower() for at in questions[:200] for cell in values[at]} - {"."}
-    first, last = min(questions), max(questions)
-    for at in range(max(first - 1, 0), min(last + 2, len(header))):
-        cells = [symbol_in(cell).lower() for cell in values[at] if cell]
-        if at in numbered or not _mostly([_is_like(cell, answers) for cell in cells]):
-            continue
-        if first < at < last and roles[at] != "count":
-            numbered.add(at)
-        elif (
-            not roles[at]
-            and not is_running(cells)
-            and ("count" in roles or not cells[0].isdecimal())
-        ):
+        questions, whole = _questions(free, columns, scores)
+        free = _without(free, questions)
+    _check_scores(scores, free, questions, whole, rules)
+    for column in free:
+        grouped = column.heading.casefold() in ("group", "gruppe", "set") and column.is_short
+        is_version = column.kind == kinds.VERSION or (grouped and column.mostly(str.isalpha))
+        if is_version and len({cell.strip() for cell in column.cells} - NO_ANSWER) > 1:
             raise InputError(
-                f"the column '{harmless(header[at])}' may hold answers; "
-                "number it like the questions, or head it 'note'"
+                f"the column {column} may tell versions with different keys apart; pass "
+                f"--split-by {column.option}, or --name {column.option} if all share one key"
             )
-    return questions if len(numbered) == len(questions) else sorted(numbered)
+    names = names or _names(free)
+    return Roles(questions, whole, scores, names, versions, _without(free, names))
 
 
-def _is_like(cell: str, answers: set[str]) -> bool:
-    return len(cell) == 1 and family(cell) in {"blanks", *map(family, answers)}
+def _without(columns: list[Column], taken: list[Column]) -> list[Column]:
+    gone = set(taken)
+    return [column for column in columns if column not in gone]
 
 
-def _questions(header: list[str]) -> list[int]:
-    """The columns headed like Q1, Q2, ..., in the order of their numbers."""
-    series: dict[str, dict[int, int]] = {}
-    for at, heading in enumerate(header):
-        found = _QUESTION.fullmatch(heading)
-        if found and (heading.endswith("?") or role(heading) != "count" or len(heading) > 25):
-            series.setdefault(found[1].lower(), {})[at] = int(found[2])
-    numbers = max(series.values(), key=len, default={})
-    order = sorted(numbers.values())
-    is_bare = bool(numbers) and header[min(numbers)][0].isdecimal()
-    if len(order) < 2 or (
-        is_bare and (order[0] > 1 or order[-1] > 2 * len(order) or len(set(order)) < len(order))
-    ):
+def _chosen(columns: list[Column], stated: Any, keyword: str) -> list[Column]:
+    """The columns that an option names: by heading, number, range or glob."""
+
+    def named(text: str) -> list[Column]:
+        found = [column for column in columns if column.heading == text]
+        found = found or [c for c in columns if c.heading.casefold() == text.casefold()]
+        return (
+            found or columns[int(text) - 1 : int(text)]
+            if text.isdecimal() and len(text) < 7 and not found
+            else found
+        )
+
+    def matching(text: str) -> list[Column]:
+        if found := named(text) or [
+            column for column in columns if fnmatchcase(column.heading.casefold(), text.casefold())
+        ]:
+            return found
+        if ends := re.fullmatch(r"(\d{1,6})-(\d{1,6})", text):
+            inside = int(ends[1]) > 0 and int(ends[2]) <= len(columns)
+            return columns[int(ends[1]) - 1 : int(ends[2])] if inside else []
+        first, last = (named(end.strip()) for end in (*text.split("-", 1), "?")[:2])
+        return columns[first[0].index : last[0].index + 1] if first and last else []
+
+    if stated is None:
         return []
-    if len(set(order)) < len(order):
-        return list(numbers)
-    return sorted(numbers, key=numbers.__getitem__)
-
-
-def _whole_guesses(among: list[int], values: list[list[str]]) -> list[int]:
-    """The one column, if there is any, whose cells are most like guesses."""
-    scores = {}
-    for at in among:
-        cells = [cell for cell in values[at] if cell]
-        if not _holds_symbols(cells):
-            is_even = Counter(map(len, cells)).most_common(1)[0][1] > len(cells) * 0.6
-            is_plain = family(cells[0]) != "mixed" and not is_capitalised(cells[0])
-            scores[at] = (not is_running(cells), is_even, is_plain)
-    top = max(scores.values(), default=None)
-    best = [at for at in scores if scores[at] == top]
-    if len(best) > 1:
-        one, other = (harmless(next(filter(None, values[at])), 30) for at in best[:2])
-        raise InputError(f"the guess may be '{one}' or '{other}'; head just one column 'guess'")
-    return best
-
-
-def _one_count(
-    counts: list[int], header: list[str], values: list[list[str]], length: int, place: str
-) -> int:
-    """Of several, a percentage is too large, and the number of questions never varies."""
-    for is_plausible in (
-        lambda at: _fits(values[at], length),
-        lambda at: not re.search(r"(?i)\b(?:q|question|item) ?\d", header[at]),
-        lambda at: set(values[at]) - {""} != {str(length)},
-        lambda at: known.MATCHES.intersection(words_in(header[at])),
+    option = "--" + keyword.replace("_", "-")
+    whole = isinstance(stated, int) or (isinstance(stated, str) and matching(stated))
+    chosen = []
+    for item in (
+        [stated] if whole else listed(f"{stated}," if isinstance(stated, str) else stated, option)
     ):
-        counts = list(filter(is_plausible, counts)) or counts
-    for other in counts[1:]:
-        if values[other] != values[counts[0]]:
+        if item != "" and not (found := matching(str(item))):
+            shown = some([column for column in columns if column.heading], 12)
+            raise InputError(f"{option} names {quoted(str(item))}, which is no column of: {shown}")
+        chosen += found if item != "" else []
+    return list(dict.fromkeys(chosen))
+
+
+def _scores(free: list[Column], rules: Rules) -> list[Column]:
+    numeric = [
+        c for c in free if c.kind not in (kinds.UNKNOWN, kinds.DETAIL) and c.mostly(is_score)
+    ]
+
+    def of(kind: str) -> list[Column]:
+        return [column for column in numeric if column.kind == kind]
+
+    counts = [column for column in of(kinds.SCORE) if not column.mostly(lambda c: "%" in c)]
+    found = counts or of(kinds.SCORE) + of(kinds.PERCENT) or of(kinds.GRADE)
+    if rules.feedback == "distance":
+        found = of(kinds.WRONG) or found
+    # One that never changes, and that no other exceeds, is what could be earned.
+    varying = [column for column in found if len(column.values) > 1]
+    if varying and all(_is_ceiling(column, varying) for column in _without(found, varying)):
+        found = varying
+    found = list({tuple(column.cells): column for column in reversed(found)}.values())
+    if len(found) > 1:
+        options = " or ".join(f"--score {column.option}" for column in found[::-1][:4])
+        raise InputError(f"more than one column may be the score; pass {options}")
+    if found:
+        second = of(kinds.SECOND)
+        return found + second[:1] if len(second) == 1 and rules.feedback != "exact" else found
+    if any(kind_of(cell) == kinds.SCORE for column in free[:1] for cell in column.sample):
+        raise InputError("the scores are in a row; transpose the table, so that a row is a clue")
+    others = [
+        column for column in free if column.mostly(is_score) and not series_of(column.heading)
+    ]
+    advice = "pass --score with its heading or number"
+    if wrong := of(kinds.WRONG):
+        advice = f"if {wrong[0]} counts the wrong positions, pass --feedback distance"
+    elif others:
+        advice = f"if {others[-1]} counts the matches, pass --score {others[-1].option}"
+    has_guesses = any(c.kind == kinds.GUESS or series_of(c.heading) for c in free)
+    raise (InputError if has_guesses else NoClues)(f"no column is headed as the score; {advice}")
+
+
+def _numbers(column: Column) -> list[float]:
+    return [float(cell) for cell in column.sample if re.fullmatch(r"\d{1,9}(\.\d+)?", cell)]
+
+
+def _is_ceiling(column: Column, others: list[Column]) -> bool:
+    top = max(_numbers(column), default=-1)
+    return all(max(_numbers(other), default=0) <= top for other in others)
+
+
+def _check_scores(
+    scores: list[Column], free: list[Column], questions: list[Column], whole: bool, rules: Rules
+) -> None:
+    """Refuses where a column that has no role may be the real score, or its second half."""
+    if len(scores) > 2:
+        raise InputError("--score takes one column, or the two of a game with two counts")
+    score = scores[0]
+    if score.kind == kinds.WRONG and rules.feedback is None:
+        raise InputError(f"if {score} counts the wrong positions, pass --feedback distance")
+    if "score" in rules.keywords or len(scores) == 2:
+        return
+    length = max(map(len, questions[0].sample), default=0) if whole else len(questions)
+    for column in free:
+        if column.kind or series_of(column.heading) or not column.mostly(is_score):
+            continue
+        if counts_up(column.sample) or max(_numbers(column), default=0) > length:
+            continue
+        constant = len(score.values) == 1 < len(score.sample) and not total_in(score.heading)
+        if whole or constant or column.index == score.index + 1:
             raise InputError(
-                f"{place}: the count may be '{harmless(header[counts[0]])}' or "
-                f"'{harmless(header[other])}'; head the right column 'matches'"
+                f"the column {column} may be a count too; pass --score {score.option} to leave it "
+                f"out, or --score {score.option},{column.option} with --feedback mastermind"
             )
-    return counts[0]
 
 
-def _by_column(rows: list[list[str]], width: int) -> list[list[str]]:
-    padded = [[cell.strip() for cell in row[:width]] + [""] * (width - len(row)) for row in rows]
-    return [list(column) for column in zip(*padded, strict=True)]
+def _questions(
+    free: list[Column], columns: list[Column], scores: list[Column]
+) -> tuple[list[Column], bool]:
+    headed = [c for c in free if c.kind == kinds.GUESS and not counts_up(c.sample) and c.sample]
+    unknown = [column for column in free if not column.kind]
+    if series := _series(free, bool(headed)):
+        rivals = [c for c in headed if c.is_codes and c.heading.casefold() not in _WEAK_GUESS]
+        return _beside_series(series, _without(free, series), rivals), False
+    if len(headed) > 1:
+        headed = [column for column in headed if not column.is_short] or headed
+    if len(headed) == 1 and headed[0].is_short:
+        # One heading over several columns, as merged cells leave it.
+        following = columns[headed[0].index + 1 :]
+        end = next((c.index for c in following if c.heading or c in scores), len(columns))
+        if any(column.sample for column in columns[headed[0].index + 1 : end]):
+            return [c for c in columns[headed[0].index : end] if c.heading or c.sample], False
+    if not headed or (unknown and all(column.is_short for column in headed)):
+        return _topics(free, scores)
+    weak = headed[0].heading.casefold() in _WEAK_GUESS
+    rivals = headed[1:] + [c for c in unknown if weak and (c.is_codes or c.is_short)]
+    if rivals := [column for column in rivals if not counts_up(column.sample)]:
+        raise _which_guess([headed[0], *rivals])
+    return headed, True
 
 
-def _mostly(facts: list[bool]) -> bool:
-    return sum(facts) * 2 > len(facts)
+def _which_guess(columns: list[Column]) -> InputError:
+    options = " or ".join(f"--questions {column.option}" for column in columns[:4])
+    return InputError(f"more than one column may hold the guesses; pass {options}")
 
 
-def _holds_symbols(column: list[str]) -> bool:
-    return not any(column) or _mostly([len(symbol_in(cell)) == 1 for cell in column if cell])
+def _span(columns: list[Column]) -> str:
+    """The option that names these columns."""
+    runs: list[list[int]] = []
+    for number in sorted(column.index + 1 for column in columns):
+        if runs and runs[-1][1] == number - 1:
+            runs[-1][1] = number
+        else:
+            runs.append([number, number])
+    return "--questions " + ",".join(f"{a}-{b}" if a < b else str(a) for a, b in runs[:40])
 
 
-def _holds_counts(column: list[str]) -> bool:
-    return _mostly([cell[0].isdecimal() and bool(numbers_in(cell[:40])) for cell in column if cell])
+def _unclear(column: Column, questions: list[Column]) -> InputError:
+    others = _without(questions, [column])
+    return InputError(
+        f"the column {column} may be a question or not; pass {_span([*others, column])} "
+        f"to count it, or {_span(others)} to leave it out"
+    )
 
 
-def _fits(column: list[str], length: int) -> bool:
-    return _mostly([value_of(n) <= length for cell in column for n in numbers_in(cell[:40])[:1]])
+def _answers_like(column: Column, answers: set[str]) -> bool:
+    return column.mostly(lambda cell: cell.casefold() in answers)
+
+
+def _series(free: list[Column], has_guess: bool) -> list[Column]:
+    """The columns that are headed by a stem and a number, in the order of their questions."""
+    stems: dict[str, list[Column]] = defaultdict(list)
+    for column in free:
+        if column.kind != kinds.STAMP and (numbered := series_of(column.heading)):
+            stems["q" if numbered[0] in QUESTION else numbered[0]].append(column)
+    found = {s: each for s, each in stems.items() if kind_of(s) in (kinds.UNKNOWN, kinds.GUESS)}
+    if not any(each[1:] for each in found.values()) and not has_guess:
+        # `Round 1` and `Seat 1` are questions where nothing else is.
+        found = {s: each for s, each in stems.items() if kind_of(s) == kinds.DETAIL and each[2:]}
+    for column in (column for stem in stems.keys() - found.keys() for column in stems[stem]):
+        column.kind = kinds.STAMP
+    groups = [each for each in found.values() if each[1:]]
+    spans = sorted((each[0].index, each[-1].index) for each in groups)
+    if any(start < end for (_, end), (start, _) in zip(spans, spans[1:], strict=False)):
+        chosen = [each for stem, each in found.items() if stem in GUESS and each[1:]]
+        if len(chosen) != 1:
+            options = " or ".join(_span(each) for each in groups[:3])
+            raise InputError(
+                f"more than one series of columns may hold the answers; pass {options}"
+            )
+        for column in (column for each in groups if each is not chosen[0] for column in each):
+            column.kind = kinds.STAMP
+        groups = chosen
+    series = sorted((column for each in groups for column in each), key=lambda c: c.index)
+    for each in groups[1:]:
+        ours, theirs = (set().union(*(c.values for c in group)) for group in (groups[0], each))
+        if len(ours & theirs) * 2 < len(theirs) and len(ours & theirs) < len(ours):
+            raise InputError(
+                f"the columns from {each[0]} may be questions or not; pass {_span(series)} "
+                f"to count them, or {_span(groups[0])} to leave them out"
+            )
+    if len(groups) != 1:
+        return series
+    # Numbers with gaps, like those of an item bank, are names and not an order.
+    number = {column: (series_of(column.heading) or ("", 0))[1] for column in series}
+    in_a_row = max(number.values()) - min(number.values()) < len(series)
+    bare = all(re.fullmatch(r"\D*\d+", column.heading) for column in series)
+    unique = len(set(number.values())) == len(series)
+    ordered = unique and bare and (in_a_row or series[0].heading[0] in "Qq")
+    return sorted(series, key=number.__getitem__) if ordered else series
+
+
+def _beside_series(
+    series: list[Column], others: list[Column], rivals: list[Column]
+) -> list[Column]:
+    if rivals:
+        raise InputError(
+            f"the guesses may be in {rivals[0]} or in a column each; "
+            f"pass --questions {rivals[0].option} or {_span(series)}"
+        )
+    answers = set().union(*(column.values for column in series))
+    first, *_, last = sorted(column.index for column in series)
+    for column in others:
+        if column.kind in (kinds.UNKNOWN, kinds.GUESS) and not counts_up(column.sample):
+            inside = first < column.index < last and column.sample
+            if inside or _answers_like(column, answers):
+                raise _unclear(column, series)
+    return series
+
+
+def _topics(free: list[Column], scores: list[Column]) -> tuple[list[Column], bool]:
+    """Without a series or a guess's heading, the columns that have no other role."""
+    found = [c for c in free if c.kind in (kinds.UNKNOWN, kinds.GUESS)]
+    found = [c for c in found if len(c.sample) < 3 or not counts_up(c.sample) or c is not free[0]]
+    seen = Counter(value for column in found for value in column.values)
+
+    def shares_answers(column: Column) -> bool:
+        return any(seen[value] > (column in found) for value in column.values)
+
+    def asks(column: Column) -> bool:
+        return "?" in column.heading or len(column.heading.split()) > 2
+
+    if found[1:] and not (shares_answers(first := found[0]) or asks(first) or first.is_short):
+        if len(found) == 2 and first.is_codes and not re.search(r"\D\d+$", first.sample[0]):
+            raise _which_guess(found)
+        unnamed = not any(column.kind == kinds.NAME for column in free)
+        if unnamed and len(first.values) * 10 > len(first.sample) * 9 > 0:
+            found = found[1:]
+    if len(found) == 1 and (found[0].is_codes or found[0].mostly(lambda c: re.search("[ ,=]", c))):
+        return found, True
+    if len(found) < 2:
+        raise NoClues("no column is headed as the guesses; pass --questions with their columns")
+    answers = set().union(*(column.values for column in found))
+    for column in _without(free, found):
+        # A heading like `Time` or `Points` gives way to cells that can be neither.
+        if column.sample and _answers_like(column, answers) and not counts_up(column.sample):
+            inside = found[0].index < column.index < found[-1].index
+            if column.kind in (kinds.STAMP, kinds.SCORE) and not column.mostly(is_score):
+                found = sorted([*found, column], key=lambda each: each.index)
+            elif inside or (column.kind != kinds.VERSION and not column.mostly(is_score)):
+                raise _unclear(column, found)
+    short = sum(column.is_short for column in found) * 2 > len(found)
+    before = [column for column in found if column.index < scores[0].index]
+    for column in min(before, _without(found, before), key=len):
+        raise _unclear(column, found)
+    for column in found:
+        if column.sample and not asks(column):
+            alike = _answers_like(column, {v for v in column.values if seen[v] > 1})
+            few = len(column.sample) < 6 and short and column.is_short
+            if not (alike or few or (shares_answers(column) and not short)):
+                raise _unclear(column, found)
+    return found, False
+
+
+def _names(free: list[Column]) -> list[Column]:
+    """The columns headed as names, or else the first whose cells tell the rows apart."""
+    return [column for column in free if column.kind == kinds.NAME and column.sample] or [
+        column
+        for column in free
+        if column.kind in (kinds.UNKNOWN, kinds.DETAIL) or column.mostly(lambda cell: "@" in cell)
+        if len(column.values) * 2 > len(column.sample)
+        if not column.mostly(lambda cell: cell.isdecimal() and len(cell) < 3)
+    ][:1]

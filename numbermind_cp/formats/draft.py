@@ -1,65 +1,74 @@
-"""What the readers share: numbered lines, and puzzles whose alphabet may still be open."""
+"""What the adapters share: the rules in force, and a puzzle as far as it has been read."""
 
-from collections.abc import Sequence
-from itertools import islice
+from collections.abc import Iterable, Sequence
+from typing import Any
 
-from ..puzzle import Clue
+from ..puzzle import Clue, Secret
+from ..puzzle.scoring import TWO_COUNTS
+from ..puzzle.symbols import stated_alphabet
+from ..puzzle.values import label, listed, whole
+from ..puzzle.wording import harmless
 from ..runtime.errors import InputError
 
+# A line's number, and its text.
 Line = tuple[int, str]
-
-# A file's layout is decided from this many lines, and then applied to all.
-SAMPLE = 200
 
 
 class NoClues(InputError):
-    """Nothing here resembles a clue, as in a workbook's sheet of notes."""
+    """Nothing here is meant as a clue. A workbook goes on to its next sheet."""
+
+
+class Rules:
+    """The readers' keywords for one puzzle, and what they say about how its clues look."""
+
+    def __init__(self, keywords: dict[str, Any]) -> None:
+        self.keywords = keywords
+        self.alphabet: Secret | None = stated_alphabet(*map(keywords.get, ("alphabet", "symbols")))
+        names = listed(keywords.get("positions", ()), "the positions")
+        self.positions = [label(name, "a position") for name in names]
+        if keywords.get("pairing") and self.positions:
+            self.alphabet = self.alphabet or stated_alphabet(None, self.positions)
+        elif keywords.get("pairing"):
+            self.positions = list(self.alphabet or ())
+        length = keywords.get("length", len(self.positions) or None)
+        self.length = None if length is None else whole(length, "the length")
+        self.blanks = [label(b, "a blank") for b in listed(keywords.get("blank", ()), "blank")]
+        self.feedback: str | None = keywords.get("feedback")
+        self.two_counts = self.feedback in TWO_COUNTS
+        self.marked = "points" in keywords or "penalty" in keywords
+        self.words: tuple[str, ...] = self.alphabet if isinstance(self.alphabet, tuple) else ()
+        self.characters = self.alphabet if isinstance(self.alphabet, str) else ""
 
 
 class Draft:
-    """The clues of one puzzle, and the rules that its file or the caller states."""
+    """`notes` go into every summary. `roles` and `left_out` are the detail that `read` shows."""
 
-    def __init__(self) -> None:
-        self.clues: list[Clue] = []
-        self.alphabet: str | None = None
-        self.assumed = False
-        self.length: int | None = None
-        self.distinct = False
-        self.candidates: Sequence[str] | None = None
-
-    def with_clues(self, clues: list[Clue]) -> "Draft":
-        copy = Draft()
-        vars(copy).update(vars(self), clues=clues)
-        return copy
-
-    def under(self, options: "Draft") -> "Draft":
-        """These clues and rules, except where the caller's options say otherwise."""
-        merged = self.with_clues(self.clues)
-        merged.distinct |= options.distinct
-        if options.alphabet is not None:
-            merged.alphabet, merged.assumed = options.alphabet, False
-        if options.length is not None:
-            merged.length = options.length
-        if options.candidates is not None:
-            merged.candidates = options.candidates
-        return merged
+    def __init__(self, rules: Rules, clues: Iterable[Clue] = ()) -> None:
+        self.keywords = dict(rules.keywords)
+        self.clues = list(clues)
+        self.notes: list[str] = []
+        self.roles: list[str] = []
+        self.left_out: list[Line] = []
+        # Whether the guesses stood in cells, where a spreadsheet may have taken them for numbers.
+        self.in_cells = False
 
 
 def has_digit(text: str) -> bool:
     return any(map(text.__contains__, "0123456789"))
 
 
-def sample_of(lines: list[Line]) -> list[Line]:
-    """The first lines that could be clues."""
-    return list(islice((line for line in lines if has_digit(line[1])), SAMPLE))
+def counts_up(numbers: Sequence[object]) -> bool:
+    """Whether these are 1, 2, 3 and so on, or the same from 0."""
+    texts = list(map(str, numbers))
+    start = 0 if texts[:1] == ["0"] else 1
+    return len(texts) > 1 and all(text == str(n) for n, text in enumerate(texts, start))
 
 
-def is_running(values: Sequence[str]) -> bool:
-    """Whether the values count up by one, as the numbers or letters of a list do."""
-    if all(value.isdecimal() and len(value) < 19 for value in values):
-        numbers = list(map(int, values))
-    elif all(len(value) == 1 for value in values):
-        numbers = list(map(ord, values))
-    else:
-        return False
-    return len(numbers) > 1 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+def quoted(text: str) -> str:
+    return f"'{harmless(text, 40)}'"
+
+
+def some(items: Sequence[object], most: int = 6) -> str:
+    """A list for a message, cut short."""
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(map(str, items[:most])) + more

@@ -1,225 +1,216 @@
-"""Puzzles as JSON values: objects of guess to count, lists of pairs and lists of objects."""
+"""JSON, JSON Lines and Python literals. Their clues go through the table reader."""
 
+import ast
+import json
+import re
 from typing import Any
 
-from ..puzzle import Clue
-from ..puzzle.alphabet import blank_of
-from ..puzzle.limits import check_size
-from ..puzzle.wording import harmless
+from ..puzzle.clues import Pairs
+from ..puzzle.limits import MAX_CLUES, check_size
 from ..runtime.errors import InputError
-from .columns import role, symbol_in
-from .counts import count_in_cell, no_count, two_counts
-from .damage import check_stored_as_text
-from .draft import Draft, NoClues
-from .json_text import Object, parse_values, too_deep
-from .rules import RULES, read_word_list, refuse_misspelt_rule, set_candidates, set_rule
+from . import headings
+from .draft import Draft, Rules, quoted
+from .grid import Grid, Row, is_score
+from .lines import read_lines
+from .rules import RULES, WordList, in_force, refuse_misspelt_rule, set_rule
+from .source import normalised
+from .table import Listed, read_table
 
-# A guess, a count and a name, as they were written.
-Entry = tuple[Any, Any, Any]
-_MAX_WRAPPERS = 4
+_CLUE_KEYS = ("clues", "guesses", "attempts", "rows", "data", "responses", "sheets", "students")
+# Python's own parser is far slower than that of JSON.
+_MAX_LITERAL_CHARACTERS = 4_000_000
 
 
-def read_json(text: str, options: Draft) -> list[Draft] | None:
-    """The puzzles of a JSON text, or None if it is some other text that starts with a bracket."""
-    values = parse_values(text)
-    if not values:
-        return None
-    if all(map(_is_clue, values)):
-        values = [values]
-    drafts = [draft for value in values for draft in _drafts(value, Draft(), options, 0)]
-    if not all(draft.clues or draft.length or draft.candidates for draft in drafts):
-        raise NoClues('no clues found; write them like {"90342": 2} or [["90342", 2]]')
+class _Object(tuple[tuple[str, Any], ...]):
+    """The members of an object, in which a key may repeat. Numbers stay text."""
+
+
+def read_json(text: str, options: dict[str, Any]) -> list[Draft] | None:
+    """None if the text is neither JSON nor a literal, and so may be lines of clues."""
+    check_size(text.count('"guess"'), 0)
+    try:
+        value = _parsed(text)
+        return None if value is None else _puzzles(value, {}, options)
+    except (RecursionError, MemoryError):
+        raise InputError("the JSON is nested too deeply") from None
+
+
+def _parsed(text: str) -> Any:
+    text = re.sub(r"^\s*(```|//).*", "", text, flags=re.M) if "`" in text or "//" in text else text
+    decode = json.JSONDecoder(parse_int=str, parse_float=str, object_pairs_hook=_Object).decode
+    try:
+        return decode(text)
+    except json.JSONDecodeError as error:
+        broken = f"the JSON is broken at line {error.lineno}: {error.msg.lower()}"
+    lines = [line.strip().rstrip(",") for line in text.split("\n", 2 * MAX_CLUES)]
+    try:
+        return decode("[" + ",".join(filter(None, lines)) + "]")
+    except json.JSONDecodeError:
+        pass
+    try:
+        if len(text) < _MAX_LITERAL_CHARACTERS:
+            return _literal(ast.parse(re.sub(r"^\s*\w+\s*=", "", text).strip(), mode="eval").body)
+    except (SyntaxError, ValueError):
+        pass
+    if text.count("[") + text.count("{") > text.count("]") + text.count("}"):
+        raise InputError(broken)
+    return None
+
+
+def _literal(node: ast.expr | None) -> Any:
+    if isinstance(node, ast.List | ast.Tuple):
+        return [_literal(item) for item in node.elts]
+    if isinstance(node, ast.Dict):
+        keys = map(_cell, map(_literal, node.keys))
+        return _Object(zip(keys, map(_literal, node.values), strict=True))
+    if isinstance(node, ast.Name) and node.id in ("true", "false", "null"):
+        return json.loads(node.id)
+    value = ast.literal_eval(node or "")
+    return value if value is None or isinstance(value, bool) else str(value)
+
+
+def _puzzles(value: Any, stated: dict[str, Any], options: dict[str, Any]) -> list[Draft]:
+    if isinstance(value, list) and value and all(map(_is_puzzle, value)):
+        return [draft for item in value for draft in _puzzles(item, stated, options)]
+    if isinstance(value, _Object):
+        stated = dict(stated)
+        rest = [(key, item) for key, item in value if not _takes_rule(stated, key, item, value)]
+        value = _Object(rest)
+        nested = [(key, item) for key, item in rest if isinstance(item, list | _Object)]
+        holders = [
+            (k, item) for k, item in nested if k.lower() in (*_CLUE_KEYS, "puzzle", "puzzles")
+        ]
+        if holders and not (len(nested) > 1 and _are_columns(nested)):
+            if len(holders) > 1:
+                raise InputError(f"the clues are repeated, under {quoted(holders[1][0])}")
+            for key, _ in rest:
+                refuse_misspelt_rule(key, f"the key {quoted(key)}")
+            drafts = _puzzles(holders[0][1], stated, options)
+            if others := [quoted(key) for key, _ in rest if key != holders[0][0]]:
+                drafts[0].notes = [*drafts[0].notes, f"Keys left out: {', '.join(others[:6])}."]
+            return drafts
+    rules = in_force(stated, options)
+    if not isinstance(value, list | _Object) or not value:
+        return [Draft(rules)] if rules.length or "candidates" in rules.keywords else []
+    if all(isinstance(item, str) for item in value) and not is_score(value[-1]):
+        return [read_lines(list(enumerate(map(normalised, value), 1)), rules)]
+    grid, has_headings = _grid(value, rules)
+    drafts = read_table(grid, rules)
+    for draft in drafts if not has_headings else ():
+        draft.notes, draft.roles = draft.notes[1:], []
     return drafts
 
 
-def _drafts(value: Any, outer: Draft, options: Draft, depth: int) -> list[Draft]:
-    """Unwraps objects that state rules, and lists of whole puzzles, down to the clues."""
-    if depth > _MAX_WRAPPERS:
-        raise too_deep()
-    check_size(len(value), 0)
-    rules = outer.with_clues([])
-    if isinstance(value, Object):
-        value = _without_rules(value, rules, options)
-        if (inner := _clue_holder(value)) is not None:
-            return _drafts(inner, rules, options, depth + 1)
-    elif value and all(map(_is_puzzle, value)):
-        return [draft for item in value for draft in _drafts(item, rules, options, depth + 1)]
-    draft = rules.under(options)
-    entries, blank = _entries(value), blank_of(draft.alphabet or "")
-    draft.clues = [_clue(f"clue {at}", *entry, blank) for at, entry in enumerate(entries, 1)]
-    if all(isinstance(entry[0], int) for entry in entries):
-        check_stored_as_text(draft.clues)
-    return [draft]
+def _is_puzzle(item: Any) -> bool:
+    return isinstance(item, _Object) and any(key.lower() == "clues" for key, _ in item)
 
 
-def _is_container(value: Any) -> bool:
-    return isinstance(value, list | Object)
+def _are_columns(members: Any) -> bool:
+    scores = any(headings.kind_of(key) == headings.SCORE for key, _ in members)
+    return scores and all(isinstance(item, list) for _, item in members)
 
 
-def _is_nested(value: Any) -> bool:
-    """Whether a value is more than a scalar or a list of symbols."""
-    return isinstance(value, Object) or (
-        isinstance(value, list) and any(map(_is_container, value[:1]))
-    )
-
-
-def _is_small(value: Any) -> bool:
-    if isinstance(value, str):
-        return len(value) == 1 and value.isdecimal()
-    return type(value) in (int, float) and value < 100
-
-
-def _is_clue(value: Any) -> bool:
-    if isinstance(value, list):
-        return 1 < len(value) < 4 and any(
-            type(item) in (int, float) or _is_small(item) for item in value
-        )
-    if not isinstance(value, Object) or any(_is_nested(item) for _, item in value):
+def _takes_rule(stated: dict[str, Any], key: str, item: Any, members: _Object) -> bool:
+    name, _, subject = key.partition(" ")
+    name = name.lower()
+    if name not in (*RULES, "distinct_except") or (subject and name not in ("uses", "options")):
         return False
-    by_role = {role(key): item for key, item in value[:50]}
-    if len(value) == 1:
-        return not _is_container(value[0][1]) and value[0][0].lower() not in RULES
-    return not _is_small(by_role.get("guess", 0)) and not _is_container(by_role.get("count", []))
-
-
-def _is_puzzle(value: Any) -> bool:
-    if isinstance(value, list):
-        return bool(value) and all(_is_container(item) and _is_clue(item) for item in value)
-    return isinstance(value, Object) and any(
-        key.lower() == "clues" or (role(key) == "guess" and _is_nested(item)) for key, item in value
-    )
-
-
-def _without_rules(pairs: Object, rules: Draft, options: Draft) -> Object:
-    """Moves the rules of an object into `rules`."""
-    is_flat = all(type(value) is int for _, value in pairs)
-    if is_flat and len(pairs) > 1 and len({len(key) for key, _ in pairs}) == 1:
-        # Among six-letter words, "length" is a guess.
-        return pairs
-    for key, value in pairs:
-        name = key.lower()
-        if name not in RULES or value is None:
-            continue
-        if name == "candidates":
-            words = read_word_list(value, options.alphabet) if isinstance(value, str) else value
-            set_candidates(rules, words)
-        elif _is_nested(value):
-            raise InputError(f"the key '{name}' has no simple value")
-        else:
-            set_rule(rules, name, "".join(map(str, value if isinstance(value, list) else [value])))
-    return Object(pair for pair in pairs if pair[0].lower() not in RULES)
-
-
-def _clue_holder(pairs: Object) -> Any:
-    """The part of an object that holds the clues, or None if its own pairs are the clues."""
-    holders = [(key, value) for key, value in pairs if _is_container(value)]
-    named = [(key, value) for key, value in holders if key.lower() == "clues"]
-    if not holders or (not named and len(holders) == len(pairs) and _are_named_clues(holders)):
-        return None
-    for key, _ in pairs[:50]:
-        refuse_misspelt_rule(key, f"the key '{harmless(key)}'")
-    lists = {role(key): value for key, value in holders if isinstance(value, list)}
-    if not named and "guess" in lists and "count" in lists:
-        return _side_by_side(lists)
-    named = named or [pair for pair in holders if role(pair[0]) == "guess"] or holders
-    if len(named) > 1:
-        one, other = (harmless(key) for key, _ in named[:2])
-        if one == other:
-            raise InputError(f"the key '{one}' is repeated; list all the clues under one")
-        raise InputError(f"the clues may be under '{one}' or '{other}'; name one key 'clues'")
-    if any(
-        _is_small(value) and len(key) > 2 and not key.isalpha() and key.isalnum()
-        for key, value in pairs
+    # In `{"length": 2, "height": 1}`, and for a column of points, the word is no rule.
+    if all(len(other) == len(key) and isinstance(n, str) and is_score(n) for other, n in members):
+        if len(members) > 1:
+            return False
+    if (
+        name == "points"
+        and isinstance(item, list)
+        and len(members) == 2
+        and not _is_puzzle(members)
     ):
-        raise no_count(f"the guess '{harmless(named[0][0])}'")
-    return named[0][1]
+        return False
+    if item is None:
+        return True
+    if isinstance(item, _Object) and name in ("uses", "options"):
+        for subject, text in item:
+            _takes_rule(stated, f"{name} {subject}", text, _Object())
+    elif isinstance(item, list) and name.startswith("constraint"):
+        for text in item:
+            set_rule(stated, name, "", _cell(text))
+    elif isinstance(item, list) and name == "uses" and all(str(n).isdecimal() for n in item):
+        set_rule(stated, name, subject, "-".join(item))
+    elif isinstance(item, list) and name == "options" and subject:
+        stated[name] = {**stated.get(name, {}), subject: item}
+    elif isinstance(item, list | _Object) or name == "distinct_except":
+        stated[name] = item
+    elif name == "candidates":
+        stated[name] = WordList(item)
+    else:
+        set_rule(stated, name, subject, str(item))
+    return True
 
 
-def _are_named_clues(pairs: list[tuple[str, Any]]) -> bool:
-    roles = {role(key) for key, _ in pairs[:9]}
-    return "count" not in roles and all(_is_clue(value) and len(value) > 1 for _, value in pairs)
+def _grid(value: Any, rules: Rules) -> tuple[Grid, bool]:
+    """The clues as a table, and whether its headings are the file's own."""
+    if isinstance(value, _Object):
+        if _are_columns(value):
+            if len({len(item) for _, item in value}) > 1:
+                sizes = " and ".join(f"{len(item)} {quoted(key)}" for key, item in value[:4])
+                raise InputError(f"the lists differ in length: {sizes}")
+            keys, columns = zip(*value, strict=True)
+            return _table(keys, list(zip(*columns, strict=True))), True
+        if all(isinstance(item, _Object) for _, item in value):
+            value = [
+                _Object([("name", key), *item]) if "name" not in dict(item) else item
+                for key, item in value
+            ]
+        else:
+            is_clue = {headings.GUESS, headings.SCORE} <= {headings.kind_of(k) for k, _ in value}
+            value = [value] if is_clue and len(value[0][1]) > 1 else list(map(list, value))
+    if all(isinstance(item, str) for item in value):
+        value = [value]
+    if all(isinstance(item, _Object) for item in value):
+        keys = tuple(dict.fromkeys(key for item in value for key, _ in item))
+        if (
+            any(len(item) > 1 for item in value)
+            or all(map(headings.kind_of, keys))
+            and len(keys) < 2
+        ):
+            if len(keys) * len(value) > 50 * sum(map(len, value)):
+                raise InputError("the objects have too few keys in common to be clues")
+            return _table(keys, [list(map(dict(item).get, keys)) for item in value]), True
+        value = [list(pair) for item in value for pair in item]
+    rows = [item if isinstance(item, list) else [item] for item in value]
+    first = list(map(_cell, rows[0]))
+    if (
+        rows[1:]
+        and not any(map(is_score, first))
+        and headings.SCORE in map(headings.kind_of, first)
+    ):
+        return _table(first, rows[1:]), True
+    sizes = [max(len(_cell(row[at])) if at < len(row) else 0 for row in rows) for at in range(3)]
+    width = max(map(len, rows))
+    if width > 3:
+        numbers = [str(number) for number in range(1, width - rules.two_counts)]
+        return _table([*numbers, "score", "misplaced"][:width], rows), False
+    if width == 3:
+        counts = all(is_score(_cell(row[1])) for row in rows if row[1:]) and sizes[1] < 3
+        return _table(
+            ["guess", "score", "present"] if counts else ["name", "guess", "score"], rows
+        ), False
+    score_first = 0 < sizes[0] < min(3, sizes[1]) and all(is_score(_cell(row[0])) for row in rows)
+    return _table(["score", "guess"] if score_first else ["guess", "score"], rows), False
 
 
-def _side_by_side(lists: dict[str, list[Any]]) -> list[Object]:
-    guesses, counts = lists["guess"], lists["count"]
-    if "misplaced" in lists:
-        raise two_counts("each clue")
-    if len(guesses) != len(counts):
-        raise InputError(f"there are {len(guesses)} guesses and {len(counts)} counts")
-    return [Object((("guess", g), ("count", c))) for g, c in zip(guesses, counts, strict=True)]
+def _table(header: Any, rows: list[Any]) -> Grid:
+    cells: list[Row] = [(None, list(map(_cell, row))) for row in rows]
+    return Grid([], list(header), cells)
 
 
-def _entries(value: Any) -> list[Entry]:
-    if isinstance(value, Object):
-        return [
-            (*_entry(item, f"clue {at}")[:2], key) if _is_container(item) else (key, item, None)
-            for at, (key, item) in enumerate(value, 1)
-        ]
-    header = value[0] if value and all(isinstance(row, list) for row in value) else []
-    if {"guess", "count"} <= {role(key) for key in header[:50] if isinstance(key, str)}:
-        value = [Object(zip(map(str, header), row, strict=False)) for row in value[1:]]
-    return [_entry(item, f"clue {at}") for at, item in enumerate(value, 1)]
-
-
-def _entry(item: Any, place: str) -> Entry:
-    if isinstance(item, Object):
-        return _object_entry(item, place)
-    if isinstance(item, str):
-        item = item.replace(";", " ").replace(":", " ").replace(",", " ").split(None, 1)
-    if not isinstance(item, list) or not 0 < len(item) < 4:
-        raise InputError(f"{place} is no pair of a guess and a count")
-    if len(item) == 1:
-        raise no_count(place)
-    name = None
-    if len(item) == 3:
-        if sum(map(_is_small, item)) > 1:
-            raise two_counts(place)
-        name, item = (item[2], item[:2]) if _is_small(item[1]) else (item[0], item[1:])
-    first, second = item
-    is_guess = isinstance(second, list) or (isinstance(second, str | int) and not _is_small(second))
-    return (second, first, name) if _is_small(first) and is_guess else (first, second, name)
-
-
-def _object_entry(item: Object, place: str) -> Entry:
-    if len(item) == 1 and _is_small(item[0][1]):
-        return *item[0], None
-    by_role: dict[str, list[tuple[str, Any]]] = {}
-    for key, value in item:
-        by_role.setdefault(role(key), []).append((key, value))
-    if "misplaced" in by_role:
-        raise two_counts(place)
-    unknown = by_role.get("", [])
-    guesses = by_role.get("guess") or [p for p in unknown if isinstance(p[1], str | list)]
-    counts = by_role.get("count") or [p for p in unknown if isinstance(p[1], int | float)]
-    if len(item) == 1 and not guesses:
-        return *item[0], None
-    guess = _only([p for p in guesses if not _is_small(p[1])] or guesses, "guess", place)
-    count = _only([p for p in counts if p[0].lower() != "total"] or counts, "count", place)
-    names = by_role.get("name") or [pair for pair in item if pair[0].lower() == "id"]
-    return guess, count, names[0][1] if names else None
-
-
-def _only(pairs: list[tuple[str, Any]], what: str, place: str) -> Any:
-    if not pairs:
-        raise InputError(f"{place} has no {what}")
-    for key, value in pairs[1:]:
-        if _is_nested(value) or value != pairs[0][1]:
-            one, other = harmless(pairs[0][0]), harmless(key)
-            raise InputError(f"{place}: the {what} may be '{one}' or '{other}'; keep just one")
-    return pairs[0][1]
-
-
-def _clue(place: str, guess: Any, count: Any, name: Any, blank: str) -> Clue:
-    if isinstance(guess, list) and all(isinstance(item, str | int | None) for item in guess):
-        symbols = [blank if item in (None, "") else symbol_in(str(item)) for item in guess]
-        if set(map(len, symbols)) - {1}:
-            raise InputError(f"{place} lists an answer that is not one symbol")
-        guess = "".join(symbols)
-    if type(guess) not in (str, int) or (isinstance(guess, int) and guess < 0):
-        raise InputError(f"{place} needs a string as its guess")
-    guess = str(guess).strip()
-    if count is None or _is_container(count):
-        raise no_count(place)
-    if type(count) is not int:
-        count = count_in_cell(str(count).strip(), len(guess), place)
-    return Clue(guess, count, str(name) if isinstance(name, str | int) else None)
+def _cell(item: Any) -> str:
+    if item is None or isinstance(item, str | bool):
+        return "" if item is None else normalised(str(item), "")
+    if isinstance(item, _Object):
+        cell = Listed(" ".join(f"{key}={_cell(value)}" for key, value in item))
+        cell.guess = Pairs((key, _cell(value)) for key, value in item)
+    else:
+        cell = Listed(" ".join(symbols := tuple(map(_cell, item))))
+        cell.guess = symbols
+    return cell

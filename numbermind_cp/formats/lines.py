@@ -1,159 +1,278 @@
-"""Clues as people type and paste them: a guess and a count among names, bullets and words."""
+"""Clue lines as people type them. Exactly one reading must give every word of every line a role."""
 
 import re
-from itertools import pairwise
+from collections import Counter
+from typing import Any
 
 from ..puzzle import Clue
-from ..puzzle.limits import MAX_CLUES, MAX_GUESS_SYMBOLS, check_size
+from ..puzzle.alphabet import BLANKS
+from ..puzzle.wording import harmless, plural
 from ..runtime.errors import InputError
-from .counts import check_beside_guess, numbers_in
-from .damage import rounded
-from .draft import Draft, Line, has_digit, sample_of
-from .found import Found, clues_of
-from .groups import join_groups
-from .prose import (
-    ProseCheck,
-    check_for_rule,
-    check_without_clues,
-    sums_up,
+from .draft import Draft, Line, Rules, counts_up, quoted
+from .guesses import AS_TEXT
+from .parses import (
+    LIST,
+    PAIRS,
+    SCORE_FIRST,
+    WORD,
+    Parse,
+    Parser,
+    Reading,
+    Text,
+    can_score,
+    is_weak,
+    shape_of,
 )
-from .shape import Shape
-from .tokens import Token, Tokenizer
+from .rules import refuse_misspelt_rule
+from .score_words import accept, is_understood
+from .titles import may_be_title
+from .vocabulary import LEAD_IN, NUMBERED, SECOND_COUNT, WRONG
 
-_MARKUP = re.compile(
-    r"</?[a-z]{1,6} ?/?>|&nbsp;|\$(?=\d)|(?<=\d)\$|--?>|(?<!\S)(\*\*?)([\w.?:]+)\1(?![\w*])"
-)
-_COMMENT = re.compile(r"\s(?:#(?!\d)|//)")
-_EXPONENT = re.compile(r"\d[Ee]\+\d")
-_BESIDE_CJK = r"(?<=[0-9A-Z])(?=[^\0-\u2fff])|(?<=[^\0-\u2fff])(?=[0-9A-Z])"
+Ways = dict[Reading, Parse]
 
 
-def read_lines(lines: list[Line], rules: Draft) -> list[Clue]:
-    """Every line is a clue, or is checked not to be a damaged one."""
-    tokenize = Tokenizer(rules.alphabet)
-    lines = join_groups(_with_plain_separators(lines, rules.alphabet or ""), tokenize, rules)
-    sample = sample_of(lines)
-    for number, text in sample:
-        if _EXPONENT.search(text) and "+" not in (rules.alphabet or ""):
-            raise rounded(f"line {number}")
-    shape = Shape([(number, tokenize(_split_comment(text)[0])) for number, text in sample], rules)
-    _check_size(lines, shape.length, tokenize)
-    found, prose = _sort(lines, shape, tokenize)
-    clues = clues_of(found)
-    check = ProseCheck(clues, dict(lines), tokenize, rules) if clues and prose else None
-    for number, text in prose:
-        check_for_rule(number, text)
-        if check:
-            check(number, text)
-    if not clues:
-        check_without_clues(prose, tokenize, rules)
-    return clues
+def read_lines(lines: list[Line], rules: Rules) -> Draft:
+    draft = Draft(rules)
+    texts = [Text(number, text) for number, text in lines]
+    # Words beside a count that have no role are tried last, to name them in the refusal.
+    for lenient in (False, True):
+        parser = Parser(rules, lenient)
+        parsed = [(text, parser.parses(text.bare)) for text in texts]
+        sure = [(text, ways) for text, ways in parsed if not _is_doubtful(text, ways, rules)]
+        unpaired = [(text, ways) for text, ways in sure if PAIRS not in ways]
+        if readings := _readings([ways for _, ways in unpaired], rules):
+            break
+    else:
+        raise _no_reading(unpaired, rules)
+    if len(readings) > 1:
+        raise _unclear(*unpaired[0], readings, "has more than one reading")
+    reading = readings[0]
+    certain = {text.number for text, _ in sure}
+    alike = _Alike([ways[reading].guess for _, ways in unpaired], parser, reading)
+    for text, ways in parsed:
+        parse = ways.get(PAIRS) or ways.get(reading)
+        if parse is None or not (text.number in certain or alike.has_shape(parse.guess)):
+            _check_title(text, alike, rules)
+            draft.left_out += [(text.number, text.bare)] if text.bare.strip("-=[] ") else []
+            continue
+        shown = harmless(parse.guess, 20) if isinstance(parse.guess, str) else "GUESS"
+        score = accept(parse.scored, draft, f"line {text.number}", shown)
+        draft.clues.append(
+            Clue(parse.guess, score, text.comment or parse.name or None, text.number)
+        )
+    if reading[0] == LIST:
+        draft.clues = _as_guesses(draft.clues, rules)
+    elif rules.alphabet is None and "candidates" not in rules.keywords:
+        _check_capitals(draft.clues)
+    draft.in_cells = bool(sure) and bool(re.search(r"\t|\w[,;]\w", sure[0][0].bare))
+    draft.in_cells &= reading[0] != LIST
+    return draft
 
 
-def _with_plain_separators(lines: list[Line], alphabet: str) -> list[Line]:
-    lines = [(number, _without_markup(text, alphabet)) for number, text in lines]
-    sample = [text for _, text in sample_of(lines) if "-" in text]
-    if "-" not in alphabet and sum(map(_has_dashed_count, sample)) * 2 > len(sample_of(lines)):
-        return [(number, " ".join(text.rsplit("-", 1))) for number, text in lines]
-    return lines
+def _is_doubtful(text: Text, ways: Ways, rules: Rules) -> bool:
+    """Whether the line shows no sure sign of a score, so that it has no say in the reading."""
+    for (form, _), (guess, scored, name, _) in ways.items():
+        if form == WORD:
+            heads = guess.casefold() in NUMBERED and guess.istitle()
+            if not (heads or (name and is_weak(guess))) and can_score(guess, scored, rules, True):
+                return False
+        elif form == PAIRS[0] or (form == LIST and (rules.words or len(guess[-1]) == 1)):
+            return False
+    return may_be_title(text.bare)
 
 
-def _has_dashed_count(text: str) -> bool:
-    """Whether a line's last number hangs on its guess, as in `90342-2`."""
-    head, _, tail = text.rpartition("-")
-    count, *words = tail.split() or [""]
-    is_last = count.isdecimal() and not has_digit("".join(words)) and tail[0] != " "
-    return (
-        is_last
-        and head[-1:].isalnum()
-        and len(count) < len(head.split()[-1])
-        and "-" not in head.split()[-1]
-    )
+def _readings(lines: list[Ways], rules: Rules) -> list[Reading]:
+    """Those that fit every line. The stated length and alphabet choose among them."""
+    if not lines:
+        return [(WORD, 0)]
+    common = sorted(set(lines[0]).intersection(*lines))
+    fitting = [each for each in common if _holds(each, [ways[each] for ways in lines], rules)]
+    if rules.characters and fitting[1:]:
+        known = {*rules.characters.casefold(), *BLANKS, *map(str.casefold, rules.blanks)}
+        spelt = [
+            each
+            for each in fitting
+            if all(symbol.casefold() in known for ways in lines for symbol in ways[each].guess)
+        ]
+        fitting = spelt or fitting
+    return [each for each in fitting if each[1] == rules.length] or fitting
 
 
-def _without_markup(text: str, alphabet: str) -> str:
-    if not text.isascii():
-        text = re.sub(_BESIDE_CJK, " ", text)
-    if any(mark in text and mark not in alphabet for mark in ">*&$"):
-        return _MARKUP.sub(r" \2 ", text)
-    return text
+def _holds(reading: Reading, parses: list[Parse], rules: Rules) -> bool:
+    """Whether the lines, taken together, bear out the role that the reading gives each word."""
+    form, length = reading
+    guesses = [parse.guess for parse in parses]
+    if form == SCORE_FIRST:
+        return len(parses) < 3 or not counts_up([parse.scored.score for parse in parses])
+    labelled = any(parse.name or parse.loose for parse in parses)
+    if (
+        form == WORD
+        and labelled
+        and (all(map(is_weak, guesses)) or len({*guesses}) == 1 < len(guesses))
+    ):
+        return False
+    if form == LIST and not _is_list(guesses, length == rules.length, rules):
+        return False
+    # A small number before the guess could be a count, unless it numbers the lines.
+    numbered = [p.loose for p in parses if p.loose and p.loose[-1].isdecimal()]
+    if any(len(loose[-1]) < 3 for loose in numbered) and not counts_up([n[-1] for n in numbered]):
+        nouns = [loose[-2].casefold() if loose[1:] else "" for loose in numbered]
+        if "" in nouns or not (set(nouns) <= LEAD_IN or len(set(nouns)) == 1 < len(nouns)):
+            return False
+    return not labelled or _are_names(parses, form, length == rules.length)
 
 
-def _split_comment(text: str) -> tuple[str, str]:
-    found = _COMMENT.search(text) if "#" in text or "//" in text else None
-    if found and has_digit(text[: found.start()]):
-        return text[: found.start()], text[found.end() :].strip()
-    return text, ""
+def _is_list(guesses: list[tuple[str, ...]], length_stated: bool, rules: Rules) -> bool:
+    """Undeclared words are symbols only if they change places, as no name or group does."""
+    if rules.words:
+        return True
+    if all(guess[0] == "-" for guess in guesses) + all(g[-1] == "-" for g in guesses) + 2 > len(
+        guesses[0]
+    ):
+        return False
+    if all(len("".join(guess)) == len(guess) for guess in guesses):
+        return True
+    places = {(word.casefold(), at) for guess in guesses for at, word in enumerate(guess)}
+    long = [word for word, _ in places if len(word) > 1]
+    in_groups = len({len(word) for word, _ in places}) == 1 and not guesses[0][0][1:].islower()
+    moves = len(set(long)) < len(long) and not in_groups
+    return not rules.characters and (length_stated or moves)
 
 
-def _sort(lines: list[Line], shape: Shape, tokenize: Tokenizer) -> tuple[list[Found], list[Line]]:
-    """The guesses that share their line with a number, and the lines without one."""
-    found: list[Found] = []
-    prose: list[Line] = []
-    is_flowing = len(lines) == 1
-    for number, line in lines:
-        text, comment = _split_comment(line)
-        guesses = _guesses(tokenize(text), shape) if has_digit(text) else []
-        if len(guesses) > 1:
-            is_flowing |= len(guesses) > 2 and not numbers_in(text[: guesses[0].start()])
-            found += _clue_after_clue(number, text, guesses, is_flowing)
-            check_size(len(found), shape.length)
-        elif guesses and _has_number(clue := _found(number, guesses[0], 0, len(text), comment)):
-            found.append(clue)
-        else:
-            prose.append((number, line))
-    return found, prose
+def _are_names(parses: list[Parse], form: str, length_stated: bool) -> bool:
+    """Whether the words before the guesses are names, and not more of each guess."""
+    names, symbols, like_guess = set(), set(), False
+    for parse in parses:
+        items = parse.guess if form == LIST else [parse.guess]
+        symbols.update(items)
+        for word in parse.loose:
+            if word.casefold() in LEAD_IN or (word.isdecimal() and len(word) < 3):
+                continue
+            names.add(word.casefold())
+            spelt_out = form == LIST and len(items[0]) == 1 and len(word) > 2
+            if shape_of(word) == shape_of(items[0]) and not spelt_out:
+                like_guess = True
+                if not length_stated and (word.isdecimal() or form == LIST):
+                    return False
+    if sum(len(word) > 1 for word in names & {*map(str.casefold, symbols)}) * 20 > len(parses):
+        return False
+    if length_stated or not like_guess:
+        return True
+    return len(names) >= len(parses) > 2 and {*map(len, names)} != {len(parses[0].guess)}
 
 
-def _found(number: int, guess: Token, start: int, end: int, comment: str = "") -> Found:
-    before = guess.string[start : guess.start()].lstrip()
-    after = guess.string[guess.end() : end].rstrip(" \t,;")
-    check_beside_guess(max(before, after, key=len), f"line {number}")
-    return Found(number, before, guess[0], after, comment)
-
-
-def _has_number(clue: Found) -> bool:
-    return bool(numbers_in(clue.after) or (numbers_in(clue.before) and not sums_up(clue.before)))
-
-
-def _guesses(tokens: list[Token], shape: Shape) -> list[Token]:
-    fitting = [at for at, token in enumerate(tokens) if shape.fits(token[0])]
-    if len(fitting) > 1:
-        weights = {at: shape.weight(tokens, at) for at in fitting}
-        top = max(weights.values())
-        fitting = [at for at in fitting if weights[at] > top * 0.9]
-        if shape.length < 3:
-            # Short guesses look like the numbers around them; the count needs one of those.
-            fitting = [at for at in fitting if at < len(tokens) - 1][-1:] or fitting
-    return [tokens[at] for at in fitting] or _faulty_guess(tokens, shape)
-
-
-def _faulty_guess(tokens: list[Token], shape: Shape) -> list[Token]:
-    """Something near to a guess, right before a count. The Puzzle will name its fault."""
-    for token, following in pairwise(tokens):
-        text, count = token[0], following[0]
-        if count.isdecimal() and shape.length:
-            if shape.resembles(text) and (token is tokens[0] or len(count) < len(text)):
-                return [token]
-            if len(tokens) == 2 and len(text) == shape.length and not text.isalpha():
-                return [token]
-    return []
-
-
-def _clue_after_clue(number: int, text: str, guesses: list[Token], is_flowing: bool) -> list[Found]:
-    """With just two guesses a line, the first could be a name, or belong to another puzzle."""
-    if not is_flowing or numbers_in(text[: guesses[0].start()]):
-        raise InputError(f"line {number} seems to hold two guesses; give each clue its own line")
-    ends = [guess.start() for guess in guesses[1:]] + [len(text)]
+def _as_guesses(clues: list[Clue], rules: Rules) -> list[Clue]:
+    """A dash at the same end of every list is a bullet or a separator, and no blank."""
+    lists: list[Any] = [clue.guess for clue in clues if type(clue.guess) is tuple]
+    start, end = 0, len(lists[0])
+    while end - start not in (1, rules.length) and all(g[start] == "-" for g in lists):
+        start += 1
+    while end - start not in (1, rules.length) and all(g[end - 1] == "-" for g in lists):
+        end -= 1
+    short = not rules.words and all(len("".join(guess)) == len(guess) for guess in lists)
+    made: Any = "".join if short else tuple
     return [
-        _found(number, guess, guess.start(), end) for guess, end in zip(guesses, ends, strict=True)
+        clue._replace(guess=made(clue.guess[start:end])) if type(clue.guess) is tuple else clue
+        for clue in clues
     ]
 
 
-def _check_size(lines: list[Line], length: int, tokenize: Tokenizer) -> None:
-    """Refuses a large file before its lines are taken apart."""
-    check_size(0, length)
-    if len(lines) > MAX_CLUES or len(lines) * length > MAX_GUESS_SYMBOLS:
-        symbol = tokenize.symbol
-        guess = re.compile(rf"(?<!{symbol}){symbol}{{{length}}}(?!{symbol})")
-        check_size(sum(1 for _, text in lines if has_digit(text) and guess.search(text)), length)
+class _Alike:
+    """Tells whether a doubtful line has something in it like the guesses of the sure ones."""
+
+    def __init__(self, guesses: list[Any], parser: Parser, reading: Reading) -> None:
+        self._parser, self._reading = parser, reading
+        self._shapes = {shape_of(guess) for guess in guesses[:1000] if isinstance(guess, str)}
+        self._symbols = {symbol for guess in guesses[:1000] for symbol in guess}
+
+    def has_shape(self, guess: Any) -> bool:
+        return not isinstance(guess, str) or shape_of(guess) in self._shapes
+
+    def guess_in(self, text: str) -> bool:
+        ways = self._parser.parses(text + " 0")
+        parse = ways.get(PAIRS) or ways.get(self._reading)
+        if parse and self.has_shape(parse.guess) and not is_weak(parse.guess):
+            if PAIRS in ways or _are_names([parse], self._reading[0], False):
+                return True
+        words = self._parser.split(text)[1::2]
+        if self._reading[0] == LIST:
+            return sum(word in self._symbols for word in words if word != "-") * 2 > len(words)
+        for at, word in enumerate(words):
+            shape, as_long = shape_of(word), len(word) == self._reading[1]
+            if shape not in self._shapes or is_weak(word):
+                continue
+            if shape in ("lower", "capitalised"):
+                if at == 0 and as_long and (len(words) < 4 or shape == "lower"):
+                    return True
+            elif shape == "digits" or len(set(word) - self._symbols) < 2:
+                if as_long or (at == 0 and len(words) < 3):
+                    return True
+        return False
+
+
+def _check_title(text: Text, alike: _Alike, rules: Rules) -> None:
+    where = f"line {text.number}"
+    refuse_misspelt_rule(re.split("[:=]", text.bare)[0], where)
+    if alike.guess_in(text.bare):
+        raise InputError(f"{where} has no count; if it is a title, put # before it")
+    telling = (WRONG | SECOND_COUNT).intersection(re.findall(r"\w+", text.bare.casefold()))
+    if telling and rules.feedback is None:
+        raise InputError(
+            f"{where} speaks of {quoted(min(telling))}; say what the scores count with "
+            "--feedback exact, distance or mastermind"
+        )
+
+
+def _check_capitals(clues: list[Clue]) -> None:
+    """Among guesses in one case, `Botany 2` may be a title."""
+    odd = [c for c in clues if isinstance(c.guess, str) and shape_of(c.guess) == "capitalised"]
+    if odd and len(odd) * 2 <= len(clues) and str(odd[0].guess).istitle():
+        raise InputError(
+            f"line {odd[0].line} may be a clue or a title; put # before it, "
+            "or declare the alphabet with --alphabet"
+        )
+
+
+def _no_reading(lines: list[tuple[Text, Ways]], rules: Rules) -> InputError:
+    """Blames a line. The commonest reading is used only to word the message."""
+    tally = Counter(
+        reading
+        for _, ways in lines
+        for reading, parse in ways.items()
+        if not is_weak(parse.guess) and is_understood(parse.scored, rules.feedback)
+    )
+    form, length = max(tally, key=lambda r: (tally[r], r[1] == rules.length, r[1]), default=("", 0))
+    for text, ways in lines:
+        if (form, length) in ways:
+            continue
+        where = f"line {text.number}"
+        if sizes := [size for other, size in ways if other == form]:
+            size = min(sizes, key=lambda size: abs(size - length))
+            advice = "if it is a title, put # before it"
+            if re.match(r"\d+[,;\t]", text.bare) and form == WORD:
+                advice = f"if a spreadsheet dropped leading zeros, {AS_TEXT}"
+            return InputError(
+                f"{where} has {plural(size, 'symbol')}, the others {length}; {advice}"
+            )
+        return InputError(
+            f"{where} has no count after a guess: {quoted(text.bare)}; write a clue like "
+            "'90342 2', or '90342 1 2' under 'feedback: mastermind', or put # before a title"
+        )
+    text, ways = lines[0]
+    return _unclear(text, ways, [each for each in ways if each in tally], "is unclear")
+
+
+def _unclear(text: Text, ways: Ways, readings: list[Reading], trouble: str) -> InputError:
+    choices = []
+    for form, length in readings[:4]:
+        guess = ways[form, length].guess
+        shown = quoted(guess if isinstance(guess, str) else " ".join(guess))
+        if form == LIST and len(joined := "".join(guess)) > length:
+            choices.append(f"the words {shown} (--symbols, with all of them)")
+            choices.append(f"their {len(joined)} characters (--length {len(joined)})")
+        else:
+            choices.append(f"{shown} (--length {length})")
+    return InputError(
+        f"line {text.number} {trouble}: the guess may be {' or '.join(choices)}; "
+        "end a name with a colon"
+    )

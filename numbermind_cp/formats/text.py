@@ -1,112 +1,63 @@
-"""Puzzles as text. The plain form is read here; other layouts load their readers on demand."""
+"""Puzzles as text. The readers of tables and of free lines load only when a file needs them."""
 
-from ..puzzle import Clue
-from ..puzzle.alphabet import BLANKS, blank_of, characters_outside
+from typing import Any
+
 from ..puzzle.limits import check_size
-from ..runtime.errors import InputError
 from .contest import blocks, check_header
-from .damage import check_stored_as_text, without_decoration
-from .draft import Draft, Line, NoClues
-from .rules import stated_rules
+from .draft import Draft, Line, NoClues, Rules, has_digit
+from .guesses import check_first_guess, without_filler
+from .plain import plain_clues
+from .rules import LAYOUT
 from .sections import Splitter
-from .source import split_lines
-from .vocabulary import HEADINGS
+from .source import normalised
 
 
-def read_text(text: str, options: Draft) -> list[Draft]:
+def read_text(text: str, options: dict[str, Any]) -> list[Draft]:
     drafts = []
-    for section in Splitter(options).split(split_lines(text)):
-        rules = stated_rules(section.rules, options)
-        found = _read_body(section.body, rules)
-        if not found and (rules.length is not None or rules.candidates is not None):
-            found = [[]]
-        drafts += [rules.with_clues(clues) for clues in found]
+    for rules, body in Splitter(options).split(text):
+        found = _read_body(body, rules)
+        stands_alone = rules.length is not None or "candidates" in rules.keywords
+        drafts += [draft for draft in found if draft.clues or stands_alone]
     if not drafts:
         raise NoClues("no clues found; write one a line, such as '90342 2'")
     return drafts
 
 
-def _read_body(body: list[Line], rules: Draft) -> list[list[Clue]]:
-    if rules.length is not None and (clues := _plain_clues(body, rules)):
-        return [without_decoration(clues, rules)]
+def _read_body(body: list[Line], rules: Rules) -> list[Draft]:
+    if rules.length and rules.alphabet and (clues := plain_clues(body, rules)) is not None:
+        return [Draft(rules, clues)]
     joined = "\n".join([text for _, text in body])
-    if not joined.isascii() or any(control in joined for control in "\0\x1a\x1b"):
-        from .typography import plain_text
-
-        texts = plain_text(joined, rules.alphabet).split("\n")
-        body = [(line[0], text) for line, text in zip(body, texts, strict=True) if text.strip()]
-    del joined
-    found = []
+    plain = normalised(joined, "".join([*(rules.alphabet or ""), *rules.positions]))
+    if plain != joined:
+        texts = zip(body, plain.split("\n"), strict=True)
+        body = [(line[0], text) for line, text in texts if text.strip()]
+    del joined, plain
+    drafts = []
     for header, lines in blocks(body):
-        clues = _read_block(lines, rules)
+        found = _read_block(lines, rules)
         if header:
-            check_header(header, clues)
-        if clues:
-            found.append(clues)
-    return found
+            check_header(header, [clue for draft in found for clue in draft.clues])
+        drafts += found
+    return drafts
 
 
-def _read_block(lines: list[Line], rules: Draft) -> list[Clue]:
-    clues = _plain_clues(lines, rules)
-    if clues is None:
+def _read_block(lines: list[Line], rules: Rules) -> list[Draft]:
+    names_columns = any(option in rules.keywords for option in LAYOUT if option != "charset")
+    if not (names_columns and lines) and (clues := plain_clues(lines, rules)) is not None:
+        draft = Draft(rules, clues)
+        draft.in_cells = bool(lines) and "\t" in lines[0][1]
+    else:
+        check_size(sum(has_digit(text) for _, text in lines) - 100, 0)
+        from .grid import grid_of
+
+        if grid := grid_of(lines, rules, names_columns):
+            from .table import read_table
+
+            return read_table(grid, rules)
         from .lines import read_lines
-        from .table import read_table
 
-        if (in_table := read_table(lines, rules)) is not None:
-            return in_table
-        clues = read_lines(lines, rules)
-    if clues and _has_cells(dict(lines)[clues[0].line or 0]):
-        check_stored_as_text(clues)
-    if rules.alphabet is None and rules.candidates is None:
-        _check_first_guess(clues)
-    return without_decoration(clues, rules)
-
-
-def _check_first_guess(clues: list[Clue]) -> None:
-    """Above sheets of A to D, `MATH 3` is more likely a title than a clue."""
-    if len(clues) < 4 or len(clues[0].guess) > 20 or not clues[0].guess.isalpha():
-        return
-    others = "".join([clue.guess for clue in clues[1:]]).upper()
-    symbols = characters_outside(others, BLANKS)
-    if len(set(clues[0].guess.upper()) - symbols) > 2 and len(symbols) <= min(5, len(others) / 3):
-        raise InputError(
-            f"line {clues[0].line} may be a title, as no other guess has its letters; "
-            "put # before it, or declare the alphabet with --alphabet"
-        )
-
-
-def _has_cells(text: str) -> bool:
-    return "\t" in text or any(mark in text and f" {mark}" not in text for mark in ",;")
-
-
-def _plain_clues(lines: list[Line], rules: Draft) -> list[Clue] | None:
-    """The clues, if every line is a sound `GUESS COUNT` with at most a comment after it."""
-    clues = []
-    length = rules.length
-    for number, text in lines:
-        guess, *rest = text.split(None, 2)
-        length = length or len(guess)
-        count = rest[0] if rest else ""
-        if len(guess) != length or not (count.isdecimal() and count.isascii() and len(count) < 6):
-            return None
-        if int(count) > length or (count[0] == "0" and count != "0"):
-            return None
-        if len(rest) == 2 and rest[1][0] != "#":
-            return None
-        name = rest[1][1:].strip() or None if len(rest) == 2 else None
-        clues.append(Clue(guess, int(count), name, number))
-    check_size(len(clues), length or 0)
-    return clues if _are_guesses([clue.guess for clue in clues], rules) else None
-
-
-def _are_guesses(guesses: list[str], rules: Draft) -> bool:
-    alphabet = rules.alphabet or ""
-    others = characters_outside("".join(guesses), alphabet + BLANKS + blank_of(alphabet))
-    if not others and rules.length is not None:
-        return True
-    if not all(other.isalnum() and other.isascii() for other in others):
-        return False
-    if not guesses or len(guesses[0]) > 12:
-        return True
-    # A title such as `Round 2` has this form too.
-    return not any(guess.istitle() or guess.lower() in HEADINGS for guess in guesses)
+        draft = read_lines(lines, rules)
+    if rules.alphabet is None and "candidates" not in rules.keywords:
+        check_first_guess(draft.clues)
+    draft.clues = without_filler(draft.clues, rules)
+    return [draft]

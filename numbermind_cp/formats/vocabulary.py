@@ -1,47 +1,84 @@
-"""Words that people put around clues, in lower case."""
+"""The words that the reader knows, case-folded. A word that is not here has no role."""
 
 
 def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
+    return frozenset(text.casefold().split())
 
 
 GUESS = _words(
-    "guess guesses answer answers response responses attempt attempts try code sequence word "
-    "digits pattern string submission sheet choices antworten tipp versuch réponses essai "
-    "respuestas intento respostas risposte ответы 解答 回答 答案"
+    "guess guesses answer answers response responses attempt try code sequence word entry "
+    "pattern string submission sheet choices combination antwort antworten tipp versuch "
+    "réponse réponses essai respuesta respuestas intento respostas risposte antwoorden "
+    "ответ ответы 解答 回答 答案"
 )
+QUESTION = _words("q question item frage aufgabe pregunta questão domanda vraag вопрос 問")
+# These say that a number counts matches.
 MATCHES = _words(
-    "match matches matched matching correct right exact hit hits bulls black blacks likeness "
-    "richtig richtige treffer aciertos acertos correctas 正解 正解数"
+    "match matches matched matching correct correctly right exact hit hits bull bulls black blacks "
+    "likeness richtig richtige richtigen korrekt treffer correcte corrects correctes juste justes "
+    "bon bons bonnes correcto correctos correcta correctas acierto aciertos acertos certo certos "
+    "corretos corretas corretto corretti corrette giusti giuste goed juist rätt riktig oikein "
+    "správně poprawne poprawnych doğru верно верных правильно правильных совпадений σωστά "
+    "正解 正解数 正答 正答数 正しい 一致 正确 正確 对 對 맞음 정답 일치 ✅ ✓ ✔"
 )
 SCORE = _words(
-    "score scores total points pts mark marks count counts result results feedback "
-    "punkte punktzahl ergebnis puntos puntaje pontos punti punten "
-    "балл баллы 得点 点数 得分 分数 점수"
+    "score scores total points point pts mark marks count counts result results feedback raw "
+    "earned punkte punktzahl ergebnis puntos puntaje puntuación pontos pontuação punti punteggio "
+    "punten poäng punkty pisteet балл баллы 得点 点数 点 得分 分数 分 점수 점"
 )
-# Feedback of Mastermind and of Bulls and Cows.
-MISPLACED = _words("cow cows white whites misplaced partial elsewhere near present")
-WRONG = _words("wrong incorrect errors error mistakes mistake missed misses mismatches falsch")
-NOT_A_COUNT = WRONG | _words("% percent percentage pct max maximum possible questions blank time")
-NAME = _words("name names student player pupil candidate participant surname nom nombre 名前 姓名")
-OTHER_COLUMN = NAME | _words(
-    "# id no nr number index row rank class group section grade gender sex version form date "
-    "time timestamp email mail notes note comment comments age year round turn room seat"
+# These may stand beside either, and change nothing.
+LINKS = _words(
+    "has have had got get gets gives gave scored is was are were with and in the of number numbers "
+    "num digit digits letter letters symbol symbols character characters position positions place "
+    "placed places well spot spots peg pegs answer answers question questions beam beams pair "
+    "pairs couples ziffer ziffern stellen zahlen antworten chiffre chiffres bien placé placés "
+    "réponses dígitos cifras respuestas cifre цифры цифр 桁 は が 個 問 个 位 题 개 자리"
+)
+# The second count of a game that has two.
+MISPLACED = _words("cow cows white whites misplaced")
+SECOND_COUNT = MISPLACED | _words("close near partial present elsewhere")
+WRONG = _words(
+    "wrong wrongly incorrect error errors mistake mistakes missed misses mismatches distance "
+    "hamming differences fehler falsch erreurs errores"
+)
+PERCENT = _words("% percent percentage pct prozent")
+NAME = _words(
+    "name names student pupil player candidate participant surname firstname lastname username "
+    "user learner respondent vorname nachname schüler nom prénom élève nombre alumno nome naam "
+    "имя фамилия 名前 氏名 姓名 이름"
+)
+VERSION = _words("version form variant booklet paper versión variante вариант")
+# What is known about a row besides its answers.
+DETAILS = _words(
+    "# id no nr index row rank class section group gruppe period grade gender sex age year term "
+    "round turn night week episode ceremony room homeroom seat school teacher course team state "
+    "status passed pass notes note comment comments remarks attempt attempts possible max maximum "
+    "blank blanks omitted unanswered skipped attempted answered institution department key unnamed"
+)
+STAMPS = _words(
+    "date time timestamp datetime started start completed completion finished submitted modified "
+    "duration minutes seconds email mail phone address zeitstempel datum fecha タイムスタンプ"
+)
+# In a heading, these only qualify another word.
+QUALIFIERS = _words(
+    "first last full given family middle your what which s is enter please the of on at in e "
+    "number num n taken spent test quiz exam final overall external custom letter out"
 )
 SUMMARY = _words(
-    "total totals sum average averages avg mean median mode stdev std deviation count possible "
-    "summe gesamt durchschnitt mittelwert moyenne promedio итого 合計 平均"
+    "total totals sum average averages avg mean median mode stdev sd std deviation count "
+    "difficulty discrimination maximum minimum highest lowest correct percent % summe gesamt "
+    "durchschnitt mittelwert moyenne promedio итого 合計 平均"
 )
-# These sum up a table too, but may be someone's name.
-EXTREME = _words("max min maximum minimum highest lowest points correct % difficulty weight")
+POINTS = _words("points point pts marks weight weights punkte")
 KEY = frozenset(["key", "answer key", "solution", "secret", "correct answer", "correct answers"])
-HEADINGS = _words(
-    "puzzle problem round level stage week day part page case test quiz exam game set sheet "
-    "table group class section chapter example sample task euler version length total clues"
+# A number beside one of these, as in `Week 3` or `10 questions`, is no score.
+NUMBERED = _words(
+    "puzzle problem round level stage week day night part page case test quiz exam game set sheet "
+    "table group class period section chapter unit example sample task euler version total "
+    "student player guess attempt try clue"
 )
-LINKS = (
-    GUESS
-    | MATCHES
-    | SCORE
-    | _words("has have had got gets get gives gave is was are with and scored of out in i you")
-)
+COUNTED = _words("digit digits letter letters position positions questions guesses clues students")
+# These may lead up to a guess.
+LEAD_IN = GUESS | NUMBERED | _words("i you we he she they my guessed tried played answered then")
+BOUNDS = _words("at least most out or to more less fewer")
+KNOWN = LEAD_IN | MATCHES | SCORE | LINKS | SECOND_COUNT | WRONG | BOUNDS

@@ -1,140 +1,270 @@
-"""xlsx workbooks. Each sheet is written out as tab-separated text, a row to a line."""
+"""xlsx workbooks. Each sheet is written out as tab-separated text, a row to a line.
 
+calamine reads the values. It reports neither errors, formulas, formats, merged cells nor hidden
+rows, so those are looked up in the sheet's XML.
+"""
+
+import csv
 import io
 import re
-import warnings
 import zipfile
-from collections import Counter
 from collections.abc import Iterator
 from typing import Any
+from xml.etree import ElementTree
 
-from ..puzzle.limits import MAX_FILE_BYTES, MAX_LINES, MAX_UNPACKED_BYTES, check_size
+from ..puzzle.limits import MAX_LINES, MAX_UNPACKED_BYTES, check_size
 from ..puzzle.wording import harmless
 from ..runtime.errors import InputError
-from .columns import role
-from .damage import SPREADSHEET_DIGITS
-from .draft import SAMPLE, Draft, NoClues, has_digit
-from .table import UNSAVED_FORMULA
+from .draft import Draft, NoClues, quoted, some
+from .guesses import SPREADSHEET_DIGITS
+from .sections import UNCALCULATED
+from .table import MERGED
 from .text import read_text
-from .tokens import is_capitalised
+
+# calamine holds every cell from A1 to the last one that has a value.
+_MAX_AREA = 30_000_000
+_BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%"}
+_TRUE = r'="(?:1|true)"'
 
 
-def read_workbook(data: bytes, options: Draft) -> list[Draft]:
+def read_workbook(data: bytes, options: dict[str, Any]) -> list[Draft]:
     """A puzzle for each visible sheet that has clues."""
-    sheets = _sheets(data)
-    drafts = []
-    for title in [title for title, text in sheets.items() if not _is_notes(text)] or sheets:
+    sheets, left_out = _sheets(data)
+    found: dict[str, list[Draft]] = {}
+    refusals: dict[str, InputError] = {}
+    for title, (text, notes) in sheets.items():
         try:
-            drafts += read_text(sheets[title], options)
-        except NoClues:
-            continue
+            found[title] = read_text(text, options)
         except InputError as error:
-            raise InputError(f"sheet '{harmless(title)}', {error}") from None
-    if not drafts:
-        raise NoClues("no sheet has clues; give each row a guess and its count")
+            refusals[title] = error
+            continue
+        for draft in found[title]:
+            draft.notes = [f"Sheet {quoted(title)}."] * (len(sheets) > 1) + draft.notes + notes
+    # Beside a sheet with headings, one without any is a page of notes.
+    if any(draft.roles for drafts in found.values() for draft in drafts):
+        found = {
+            title: drafts
+            for title, drafts in found.items()
+            if any(d.roles or len(d.clues) > 2 for d in drafts)
+        }
+    for title, error in refusals.items():
+        if not found or not (isinstance(error, NoClues) or _is_prose(sheets[title][0])):
+            if (
+                not found
+                and isinstance(error, NoClues)
+                and any(not isinstance(e, NoClues) for e in refusals.values())
+            ):
+                continue
+            hidden = "".join(f" ({note[:-1]})" for note in sheets[title][1])
+            raise InputError(f"sheet {quoted(title)}, {error}{hidden}")
+    left_out += [
+        quoted(title) for title in sheets if title not in found and sheets[title][0].strip()
+    ]
+    drafts = [draft for drafts in found.values() for draft in drafts]
+    for draft in drafts if left_out else ():
+        draft.notes.append(f"Sheets left out: {some(left_out)}.")
     return drafts
 
 
-def _is_notes(text: str) -> bool:
-    """Whether a sheet lacks both the heading of a guess and two cells that could be guesses."""
-    rows = [line.split("\t") for line in text.split("\n", SAMPLE)[:SAMPLE]]
-    if any(role(cell) == "guess" and len(row) > 1 for row in rows for cell in row):
-        return False
-    sizes: Counter[int] = Counter()
-    for row in rows:
-        codes = [word for cell in row for word in cell.split()[:1] if not is_capitalised(word)]
-        if has_digit("".join(row)):
-            sizes.update({len(code) for code in codes if len(code) > 2})
-            sizes[1] += sum(len(code) == 1 for code in codes) > 2
-    return max(sizes.values(), default=0) < 2
+def _is_prose(text: str) -> bool:
+    """Whether fewer than three rows have a number in a cell beside another."""
+    return (
+        len(re.findall(r"\S\t+-?\d|^\d+\t+\S", text[:20_000], re.M)) < 3 and "\tScore" not in text
+    )
 
 
-def _sheets(data: bytes) -> dict[str, str]:
+def _sheets(data: bytes) -> tuple[dict[str, tuple[str, list[str]]], list[str]]:
+    """The text and the notes of each visible sheet, and the hidden sheets."""
+    from python_calamine import CalamineWorkbook
+
+    sheets, hidden = {}, []
     try:
-        has_formulas = _inspect(data)
-        with warnings.catch_warnings(action="ignore"):
-            values = _worksheets(data, saved_values=True)
-            formulas = (
-                _worksheets(data, saved_values=False) if has_formulas else [None] * len(values)
-            )
-            return {
-                sheet.title: _text(sheet, twin)
-                for sheet, twin in zip(values, formulas, strict=True)
-            }
-    except InputError:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            book = _workbook_xml(archive)
+            formats = _number_formats(archive)
+            values = None
+            for title, is_visible, path in _sheet_parts(archive, book):
+                if not is_visible:
+                    hidden.append(f"{quoted(title)} (hidden)")
+                    continue
+                xml = (
+                    re.sub(rb"<(/?)\w+:", rb"<\1", raw)
+                    if b":sheetData" in (raw := archive.read(path))
+                    else raw
+                )
+                _check_area(xml, title)
+                values = values or CalamineWorkbook.from_filelike(io.BytesIO(data))
+                sheet = _Sheet(
+                    values.get_sheet_by_name(title).to_python(skip_empty_area=False), xml
+                )
+                sheet.apply_formats(formats)
+                sheet.mark_damage(recalculates=bool(re.search("fullCalcOnLoad" + _TRUE, book)))
+                sheet.unmerge()
+                notes = sheet.clear_hidden()
+                sheets[title] = sheet.text(), notes
+    except (InputError, KeyboardInterrupt):
         raise
-    except Exception as error:
-        # A damaged archive fails in zipfile, zlib, the XML parser or openpyxl, each in its own way.
+    except BaseException as error:
+        # Damage surfaces in zipfile, zlib or an XML parser, or as a panic in calamine.
         raise InputError(
             f"the file is no readable xlsx workbook ({harmless(str(error))})"
         ) from None
+    return sheets, hidden
 
 
-def _inspect(data: bytes) -> bool:
-    """Applies the limits before any XML is parsed, and tells whether a formula lacks its value."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise InputError(
-                f"the workbook unpacks to more than the limit of {MAX_UNPACKED_BYTES // 10**6} MB"
+def _workbook_xml(archive: zipfile.ZipFile) -> str:
+    if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
+        raise InputError(
+            f"the workbook unpacks to more than the limit of {MAX_UNPACKED_BYTES // 10**6} MB"
+        )
+    if "xl/workbook.xml" not in archive.namelist():
+        raise InputError("the file is an archive but no xlsx workbook; save it as xlsx or CSV")
+    book = archive.read("xl/workbook.xml").decode()
+    if "purl.oclc.org/ooxml" in book:
+        raise InputError("the workbook is in Strict Open XML; save it as an Excel Workbook (xlsx)")
+    return book
+
+
+def _sheet_parts(archive: zipfile.ZipFile, book: str) -> Iterator[tuple[str, bool, str]]:
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    paths = {
+        link.get("Id"): link.attrib["Target"]
+        for link in links
+        if link.attrib["Type"].endswith("/worksheet")
+    }
+    for sheet in ElementTree.fromstring(book).iterfind(".//{*}sheet"):
+        for path in [paths[v] for k, v in sheet.items() if k.endswith("}id") and v in paths]:
+            visible = sheet.get("state", "visible") == "visible"
+            yield sheet.attrib["name"], visible, path[1:] if path[0] == "/" else f"xl/{path}"
+
+
+def _number_formats(archive: zipfile.ZipFile) -> dict[int, str]:
+    """The styles that show a number as a percentage, or with leading zeros."""
+    if "xl/styles.xml" not in archive.namelist():
+        return {}
+    styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
+    own = {
+        each.get("numFmtId"): each.get("formatCode", "") for each in styles.iterfind(".//{*}numFmt")
+    }
+    codes = [
+        (_BUILT_IN_FORMATS | own).get(each.get("numFmtId"), "")
+        for each in styles.iterfind("{*}cellXfs/{*}xf")
+    ]  # type: ignore[operator]
+    return {at: code for at, code in enumerate(codes) if re.fullmatch(r"00+|[#0.]+\\? ?%", code)}
+
+
+def _check_area(xml: bytes, title: str) -> None:
+    check_size(xml.count(b"</v></c></row>") + xml.count(b"</is></c></row>") - 100, 0)
+    last = xml.rfind(b"<row ", 0, max(xml.rfind(b"</v>"), xml.rfind(b"</is>"), 0))
+    found = re.match(rb'<row [^>]*?\br="(\d+)"', xml[last : last + 500])
+    rows = int(found[1]) if found else 0
+    if rows * 702 > _MAX_AREA or re.search(rb' r="[A-Z]{3}', xml):
+        letters = set(re.findall(rb'<c r="([A-Z]+)[^>/]*>', xml))
+        columns = max((_place(each.decode() + "1")[1] + 1 for each in letters), default=0)
+        if rows > MAX_LINES or rows * columns > _MAX_AREA:
+            raise InputError(f"the sheet {quoted(title)} spans more than {_MAX_AREA:,} cells")
+
+
+def _place(reference: str) -> tuple[int, int]:
+    """The row and column, from 0, of a reference like `AB12`."""
+    letters = reference.rstrip("0123456789")
+    column = sum((ord(letter) - 64) * 26**power for power, letter in enumerate(letters[::-1]))
+    return int(reference[len(letters) :]) - 1, column - 1
+
+
+class _Sheet:
+    def __init__(self, rows: list[list[Any]], xml: bytes) -> None:
+        self._rows, self._xml = rows, xml
+
+    def apply_formats(self, formats: dict[int, str]) -> None:
+        for style, code in formats.items():
+            for (row, column), _ in self._cells_with(b' s="%d"' % style):
+                if type(value := self._get(row, column)) in (int, float):
+                    places = len(code.partition(".")[2].rstrip("\\ %"))
+                    shown = f"{value * 100:.{places}f}%" if "%" in code else _shown(value)
+                    self._rows[row][column] = shown if "%" in code else shown.zfill(len(code))
+
+    def mark_damage(self, recalculates: bool) -> None:
+        """Programs that cannot calculate a formula store nothing for it, or 0 for every one."""
+        for place, _ in self._cells_with(b' t="e"'):
+            self._put(
+                *place,
+                "#VALUE!" if not (error := re.search(rb"<v>(#.*?)<", _)) else error[1].decode(),
             )
-        sheets = [name for name in archive.namelist() if re.search(r"worksheets/[^/]*xml$", name)]
-        if not sheets:
-            raise InputError("the file is an archive but no xlsx workbook; save it as xlsx or CSV")
-        has_formulas = False
-        for name in sheets:
-            xml = archive.read(name)
-            check_size(xml.count(b"</v></c></row>") + xml.count(b"</is></c></row>") - 1, 0)
-            has_formulas = has_formulas or bool(
-                re.search(rb"</(?:\w+:)?f>(?!<(?:\w+:)?v>[^<])", xml)
-            )
-    return has_formulas
+        formulas = [
+            (place, cell) for mark in (b"<f>", b"<f ") for place, cell in self._cells_with(mark)
+        ]
+        zeros = recalculates and all(b"<v>0</v>" in cell for _, cell in formulas)
+        for place, cell in formulas:
+            if zeros or not (re.search(rb"<v>[^<]", cell) or b' t="str"' in cell):
+                self._put(*place, UNCALCULATED)
+
+    def unmerge(self) -> None:
+        """A value holds for the rows that it spans, but is not an answer to several questions."""
+        tail = self._xml[self._xml.rfind(b"</sheetData>") :].decode()
+        for ends in re.findall(r'<mergeCell ref="(\w+):(\w+)"', tail):
+            (top, left), (bottom, right) = map(_place, ends)
+            if (value := self._get(top, left)) == "":
+                continue
+            alone = sum(cell != "" for cell in self._rows[top]) == 1
+            for cells in self._rows[top : bottom + 1] if not alone else ():
+                spanned = len(cells[left + 1 : right + 1])
+                cells[left : left + spanned + 1] = [value] + [MERGED] * spanned
+
+    def clear_hidden(self) -> list[str]:
+        rows, columns = [], []
+        if b"hidden=" in self._xml:
+            for tag in re.findall(rb"<(?:row|col) [^>]*hidden%b[^>]*>" % _TRUE.encode(), self._xml):
+                numbers = {key: int(n) for key, n in re.findall(rb'\b(r|min|max)="(\d+)"', tag)}
+                rows += [numbers[b"r"]] if tag.startswith(b"<row") else []
+                columns += range(numbers.get(b"min", 1), numbers.get(b"max", 0) + 1)
+        width = len(self._rows[0]) if self._rows else 0
+        rows = [n for n in rows if n <= len(self._rows) and set(self._rows[n - 1]) - {""}]
+        columns = [n for n in columns if n <= width and any(r[n - 1] != "" for r in self._rows)]
+        for number in rows:
+            self._rows[number - 1] = []
+        for cells in filter(None, self._rows if columns else ()):
+            for number in columns:
+                cells[number - 1] = ""
+        hidden = {"rows": rows, "columns": columns}
+        return [f"Hidden {what} left out: {some(each)}." for what, each in hidden.items() if each]
+
+    def text(self) -> str:
+        file = io.StringIO()
+        writer = csv.writer(file, delimiter="\t", lineterminator="\n")
+        shown = _Shown().__getitem__
+        for row in self._rows:
+            # True equals 1, so it must not come from the same table.
+            cells = list(map(_shown if bool in set(map(type, row)) else shown, row))
+            writer.writerow(cells if any(cells) else ())
+        return file.getvalue()
+
+    def _cells_with(self, mark: bytes) -> Iterator[tuple[tuple[int, int], bytes]]:
+        """The place and the XML of each cell that has this text in it."""
+        xml, at = self._xml, self._xml.find(b"<sheetData")
+        while (at := xml.find(mark, at + 1)) >= 0:
+            start = xml.rfind(b"<c ", 0, at + 3)
+            found = re.match(rb'<c [^>]*?\br="(\w+)"[^>]*?(/?)>', xml[start : start + 200])
+            if found and not found[2] and (end := xml.find(b"</c>", start)) > at:
+                yield _place(found[1].decode()), xml[start:end]
+
+    def _get(self, row: int, column: int) -> Any:
+        return (self._rows[row][column : column + 1] or [""])[0] if row < len(self._rows) else ""
+
+    def _put(self, row: int, column: int, text: str) -> None:
+        self._rows += [[] for _ in range(row + 1 - len(self._rows))]
+        self._rows[row] += [""] * (column + 1 - len(self._rows[row]))
+        self._rows[row][column] = text
 
 
-def _worksheets(data: bytes, saved_values: bool) -> list[Any]:
-    from openpyxl import load_workbook
-
-    book = load_workbook(io.BytesIO(data), read_only=True, data_only=saved_values, keep_links=False)
-    sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-    for sheet in sheets:
-        # Some programs state too small a range, which would cut off rows.
-        sheet.reset_dimensions()
-    return sheets
+class _Shown(dict[Any, str]):
+    def __missing__(self, value: Any) -> str:
+        self[value] = _shown(value)
+        return self[value]
 
 
-def _text(sheet: Any, with_formulas: Any) -> str:
-    rows: list[str] = []
-    size = 0
-    for cells in _rows(sheet, with_formulas):
-        rows.append("\t".join(cells).rstrip("\t"))
-        size += len(cells) + len(rows[-1])
-        if size > 2 * MAX_FILE_BYTES or len(rows) > MAX_LINES:
-            raise InputError(f"the sheet '{harmless(sheet.title)}' is larger than the limits allow")
-    return "\n".join(rows)
-
-
-def _rows(sheet: Any, with_formulas: Any) -> Iterator[list[str]]:
-    twins = with_formulas.iter_rows() if with_formulas else None
-    for row in sheet.iter_rows():
-        cells = [_shown(cell) for cell in row]
-        for at, twin in enumerate(next(twins) if twins else ()):
-            if twin.data_type == "f" and row[at].value is None and row[at].data_type == "n":
-                cells[at] = UNSAVED_FORMULA
-        yield cells
-
-
-def _shown(cell: Any) -> str:
-    """A cell's value; a number too long to be exact is written with an exponent."""
-    value = cell.value
-    if value is None:
-        return ""
+def _shown(value: Any) -> str:
+    """A cell on one line. A number too long to be exact is written with an exponent."""
     if isinstance(value, bool) or not isinstance(value, int | float):
-        text = " ".join(str(value).replace("\t", " ").splitlines())
-        return '"' + text.replace('"', '""') + '"' if text.startswith('"') else text
-    if abs(value) >= 10**SPREADSHEET_DIGITS:
-        return f"{value:.5E}"
-    style = cell.number_format
-    if "%" in style:
-        return f"{value * 100:.0f}%"
-    if value != int(value):
-        return str(value)
-    return str(int(value)).zfill(0 if style.strip("0") else len(style))
+        return " ".join(str(value).replace("\t", " ").splitlines())
+    return f"{value:.5E}" if abs(value) >= 10**SPREADSHEET_DIGITS else f"{value:.15g}"

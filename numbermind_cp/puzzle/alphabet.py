@@ -65,6 +65,10 @@ def infer_alphabet(
     """An alphabet for the characters seen in some clues, and whether it is only assumed."""
     if words is None:
         _require_one_family(seen, clues)
+        _require_one_case(seen, clues)
+        if "+" in seen and seen <= set("+-."):
+            return "+-", False
+        _require_clear_blanks(seen)
     seen = {symbol for symbol in seen if _can_be_symbol(symbol)} - set(BLANKS)
     if words is not None:
         in_words = {
@@ -101,6 +105,33 @@ def _require_one_family(seen: set[str], clues: Sequence[Clue]) -> None:
         f"{next(found, f'there is a {rare}')} among {usual}s; "
         "if that is meant, declare the alphabet with --alphabet"
     )
+
+
+def _require_one_case(seen: set[str], clues: Sequence[Clue]) -> None:
+    """Case is ignored between guesses, and in a capitalised word. In `ABaB` it may matter."""
+    if not any(symbol.islower() and symbol.upper() in seen for symbol in seen):
+        return
+    words = [clue.guess if isinstance(clue.guess, str) else "" for clue in clues]
+    has_upper = any(word.isupper() for word in words)
+    for at, word in enumerate(words):
+        if word.upper() != word != word.lower() and (has_upper or word != word.capitalize()):
+            letters = {symbol for symbol in seen if _can_be_symbol(symbol)} - set(BLANKS)
+            kept = describe_alphabet(_from_set(letters))
+            folded = describe_alphabet(_from_set({_recase(letter, True) for letter in letters}))
+            raise InputError(
+                f"{place_of(clues, at)} mixes upper and lower case; pass --alphabet {kept} "
+                f"if case matters, or --alphabet {folded} if not"
+            )
+
+
+def _require_clear_blanks(seen: set[str]) -> None:
+    """Among signs like `*` and `#`, a `.` or a `-` may well be one more."""
+    marks, others = sorted(seen & set(BLANKS)), seen - set(BLANKS)
+    if marks and others and all(symbol.isascii() and not symbol.isalnum() for symbol in others):
+        raise InputError(
+            f"{marks[0]!r} may be a symbol or a blank; declare the symbols with --alphabet, "
+            f"or pass --blank '{marks[0]}'"
+        )
 
 
 def families(seen: set[str]) -> dict[str, set[str]]:

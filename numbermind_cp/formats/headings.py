@@ -1,0 +1,67 @@
+"""What a heading says as a whole. Only its column's cells can confirm it."""
+
+import re
+from functools import lru_cache
+
+from . import vocabulary as words
+
+SCORE, PERCENT, GRADE, SECOND, WRONG = "score", "percentage", "grade", "second count", "errors"
+GUESS, NAME, VERSION, STAMP, DETAIL, UNKNOWN = "guess", "name", "version", "stamp", "detail", ""
+_TOTAL = r"(?:/|out of|max(?:imum)?\W*|\()\s*(\d{1,6}(?:[.,]\d{1,6})?)"
+_COUNTING = words.MATCHES | words.SCORE | words.LINKS | {"#", "no", "grade"}
+_ABOUT_A_ROW = words.NAME | words.DETAILS | words.STAMPS | words.SCORE | {"code"}
+# The first that fits wins: one of its own words, and otherwise only words that it allows.
+_KINDS = (
+    (VERSION, words.VERSION, frozenset(["key", "code", "id", "no", "question"])),
+    (PERCENT, words.PERCENT, _COUNTING),
+    (SECOND, words.SECOND_COUNT, _COUNTING),
+    (WRONG, words.WRONG | {"not"}, _COUNTING),
+    (SCORE, words.MATCHES | words.SCORE, _COUNTING),
+    (GRADE, frozenset(["grade"]), frozenset()),
+    (NAME, words.NAME, frozenset()),
+    (GUESS, words.GUESS, frozenset()),
+    (GUESS, words.GUESS - {"code", "sheet", "attempt"}, words.NAME),
+    (STAMP, words.STAMPS, _ABOUT_A_ROW),
+    (DETAIL, words.DETAILS | words.NAME, _ABOUT_A_ROW),
+)
+
+
+@lru_cache(maxsize=4096)
+def kind_of(heading: str) -> str:
+    text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading[:200]).casefold()
+    found = set(re.findall(r"[^\W\d_]+|[%#]|\d+", re.sub(_TOTAL, " ", text)))
+    core = found - words.QUALIFIERS
+    if not core:
+        return DETAIL if found & {"number", "num", "n"} and "?" not in text else UNKNOWN
+    for kind, own, allowed in _KINDS:
+        if core & own and core - own <= allowed:
+            return UNKNOWN if "?" in text and kind in (SCORE, SECOND, WRONG, GUESS) else kind
+    return UNKNOWN
+
+
+def total_in(heading: str) -> str | None:
+    """The 6 of `Score (max 6)` or `Grade/6`."""
+    found = re.search(_TOTAL, heading.casefold())
+    return found and found[1]
+
+
+@lru_cache(maxsize=4096)
+def series_of(heading: str) -> tuple[str, int] | None:
+    """The stem and number of `Q2`, `Item.2`, `2b` or `2. Which is it?`."""
+    found = re.fullmatch(r"(\D{0,24}?)[\s._#:-]*(\d{1,9})[a-z]?([\s.):].*)?", heading, re.S)
+    if not found:
+        return None
+    stem, rest = found[1].casefold(), (found[3] or "").strip(" .):")
+    numbers_a_text = stem in words.QUESTION or (not stem and (found[3] or ".")[0] in ".):")
+    if rest and not (numbers_a_text and kind_of(rest) not in (SCORE, STAMP)):
+        return None
+    return stem, int(found[2])
+
+
+def annotates(heading: str, headings: set[str]) -> bool:
+    """Whether this is another column's heading with a word like `points` or `feedback` added."""
+    for form in (r"(?P<word>\w+)\W+?(?P<other>\w.*)", r"(?P<other>.*?)[\s_\[(:-]+(?P<word>\w+)\W?"):
+        found = re.fullmatch(form, heading[:1000], re.S)
+        if found and kind_of(found["word"]) in (SCORE, STAMP) and found["other"] in headings:
+            return kind_of(found["other"]) == UNKNOWN
+    return False

@@ -1,0 +1,204 @@
+"""Every way to parse one line: `[label] GUESS SCORE`, `SCORE GUESS`, or pairs and a score.
+
+A *reading* is a form of guess, such as one word or a list, and its length.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from ..puzzle.alphabet import BLANKS
+from ..puzzle.clues import Pairs
+from ..puzzle.limits import MAX_BESIDE_GUESS, MAX_LENGTH
+from ..puzzle.scores import Counts, Percent
+from ..runtime.errors import InputError
+from .draft import Rules
+from .guesses import AS_TEXT
+from .plain import names_pattern, split_pairs
+from .rules import split_comment, unquoted
+from .score_words import Scored, read_score
+from .titles import STAMP
+from .vocabulary import KNOWN
+
+Reading = tuple[str, int]
+WORD, LIST, GROUPS, SCORE_FIRST = "one word", "a list", "groups", "score first"
+# Pairs name their own positions, so they go with any other reading.
+PAIRS = ("pairs", 0)
+# A score is looked for among this many words at either end of a line.
+_MOST_SCORE_WORDS = 16
+_SEPARATORS = ",;:|=()[]{}<>/\"'*`$!•“”„‘’«»「」、。，；｜→⇒➔➡⟶≥≤"
+_IDEOGRAPHS = "\u3040-\u9fff\uac00-\ud7af"
+_LIST_NUMBER = re.compile(r"\s*(?:[-*+•>]\s+)?(?:[#(]\d{1,6}[.):]?|\d{1,6}[.)])\s+(?=\S+[\s,;:=])")
+_PADDING = re.compile(rf"</?[a-z]+/?>|{STAMP}|[-=]+>(?!=)")
+_EMPTY_CELL = re.compile(r"^(?=[,;\t])|(?<=([,;\t])) *(?=\1)")
+
+
+class Parse(NamedTuple):
+    """`loose` are the words of a label that no colon or bracket closes."""
+
+    guess: Any
+    scored: Scored
+    name: str = ""
+    loose: tuple[str, ...] = ()
+
+
+class Text:
+    """A line without its comment, its number in a list, markup and timestamps."""
+
+    def __init__(self, number: int, text: str) -> None:
+        if len(text) > 40 * MAX_LENGTH:
+            raise InputError(f"line {number} is longer than the limit of 400,000 characters")
+        if "E+" in text and re.search(r"\b\d(?:[.,]\d+)?E\+\d\d\b", text):
+            raise InputError(f"line {number} has a guess that a spreadsheet rounded; {AS_TEXT}")
+        if " #" in text:
+            text = re.sub(r"(?<=[a-z]) #(?=\d+\W+\w+\W+\d)", " ", text)
+        text, self.comment = split_comment(text)
+        text = _PADDING.sub(lambda found: " = " if found[0].endswith(("->", "=>")) else " ", text)
+        if numbered := _LIST_NUMBER.match(text):
+            text = text[numbered.end() :]
+        self.number = number
+        self.bare = _EMPTY_CELL.sub("-", text.rstrip(",;\t ")).strip()
+
+
+class Parser:
+    """A `lenient` one also finds scores that have an unknown word beside them."""
+
+    def __init__(self, rules: Rules, lenient: bool) -> None:
+        self._rules, self._lenient = rules, lenient
+        self._symbols = {symbol.casefold() for symbol in [*(rules.alphabet or ()), *rules.blanks]}
+        marks = re.escape("".join(set(_SEPARATORS) - set(rules.characters)))
+        word = rf"[{_IDEOGRAPHS}]+|[^\s{marks}{_IDEOGRAPHS}]+"
+        declared = names_pattern(list(rules.words)) + "|" if rules.words else ""
+        # The words come at the odd places, between their separators.
+        self.split = re.compile(f"({declared}{word})").split
+        self._kind = lru_cache(maxsize=1024)(self._kind_of)
+
+    def parses(self, text: str) -> dict[Reading, Parse]:
+        ways: dict[Reading, Parse] = {}
+        for reading, parse in self._all_parses(text):
+            if reading not in ways or is_weak(ways[reading].guess):
+                ways[reading] = parse
+        # Only as a last resort does a dash, which is also a blank, separate the count.
+        if not ways and (dashed := re.fullmatch(r"(.*\w)-(\d{1,5}(?: \D*)?)", text)):
+            return dict(self._all_parses(f"{dashed[1]} {dashed[2]}"))
+        return ways
+
+    def _all_parses(self, text: str) -> Iterator[tuple[Reading, Parse]]:
+        if parse := self._pairs(text):
+            yield PAIRS, parse
+            return
+        parts, rules = self.split(text), self._rules
+        if (last := len(parts) - 2) < 3:
+            return
+        for end in range(last - 2, max(0, last - 2 * _MOST_SCORE_WORDS), -2):
+            if not self._lenient and not _may_be_in_score(parts[end + 2]):
+                break
+            if (scored := self._score("".join(parts[end + 1 :]), parts[end + 1])) is None:
+                continue
+            if not rules.words and can_score(parts[end], scored, rules):
+                yield from self._labelled(WORD, parts, end, parts[end], scored)
+            yield from self._lists(parts, end, scored)
+        if last < 2 * _MOST_SCORE_WORDS and not (rules.words or self._lenient):
+            guess, before = parts[last], "".join(parts[:last]).removeprefix("- ")
+            scored = self._score(before, "") if not is_weak(guess) or last == 3 else None
+            if scored and can_score(guess, scored, rules, strictly=True) and len(guess) > 1:
+                yield (SCORE_FIRST, len(guess)), Parse(guess, scored)
+
+    def _score(self, text: str, separator: str) -> Scored | None:
+        scored = read_score(text, self._rules.feedback, self._rules.marked and "," not in separator)
+        return scored if scored and (self._lenient or not scored.unknown) else None
+
+    def _pairs(self, text: str) -> Parse | None:
+        if "=" not in text:
+            return None
+        label = re.match(r'(?:[-*•]\s+)?(?:([^="]*):\s)?', text)
+        assert label
+        pairs, rest = split_pairs(text[label.end() :], self._rules) or (Pairs(), "")
+        if not pairs or rest[:1] == "/" or not (scored := self._score(rest, "")):
+            return None
+        position, symbol = pairs[0]
+        named = position.casefold() in map(str.casefold, self._rules.positions)
+        numbered = position.isdecimal() and len(position) <= len(str(self._rules.length or ""))
+        worded = position.casefold() not in KNOWN and not symbol[:1].isdecimal()
+        return Parse(pairs, scored, label[1] or "") if named or numbered or worded else None
+
+    def _lists(self, parts: list[str], end: int, scored: Scored) -> Iterator[tuple[Reading, Parse]]:
+        """The longest run of like words that ends at `end`, with one kind of separator."""
+        rules, start, kind = self._rules, end, self._kind(parts[end])
+        separator, following = (parts[at].strip(" \"'") for at in (end - 1, end + 1))
+        if following == "/" != separator or (following == separator and parts[end + 2] in BLANKS):
+            return
+        # Two more numbers at the end of a run are two counts only if the feedback says so.
+        in_run = following == separator and parts[end].isdecimal() and parts[end + 2].isdecimal()
+        if isinstance(scored.score, Counts) and in_run:
+            if not (rules.two_counts or scored.mastermind):
+                return
+        elif in_run and rules.two_counts:
+            return
+        while start > 1 and parts[start - 1].strip(" \"'") == separator not in (":", "="):
+            before = self._kind(parts[start - 2])
+            if before and kind and before != kind:
+                break
+            start, kind = start - 2, kind or before
+        if (start == end and not rules.words) or (rules.words and kind not in ("", "symbol")):
+            return
+        items = tuple(parts[start : end + 1 : 2])
+        items = tuple(map(unquoted, items)) if rules.words else items
+        yield from self._labelled(LIST, parts, start, items, scored)
+        if len(items) > 2 and items[0].isdecimal():
+            yield from self._labelled(LIST, parts, start + 2, items[1:], scored)
+        if len(items) < len(joined := "".join(items)) == rules.length and not rules.words:
+            yield from self._labelled(GROUPS, parts, start, joined, scored)
+
+    def _labelled(
+        self, form: str, parts: list[str], start: int, guess: Any, scored: Scored
+    ) -> Iterator[tuple[Reading, Parse]]:
+        label = "".join(parts[:start])
+        words = [word for word in parts[1:start:2] if word.strip(BLANKS + "+")]
+        too_short = len(guess) < 3 and len(guess) != self._rules.length and not self._rules.words
+        if len(label) > MAX_BESIDE_GUESS or (words and too_short):
+            return
+        closed = any(mark in parts[start - 1] for mark in ":)]=")
+        named = any(not (word.isdecimal() and len(word) < 3) for word in words)
+        name = label.strip(_SEPARATORS + " \t-+") if named else ""
+        yield (form, len(guess)), Parse(guess, scored, name, () if closed else tuple(words))
+
+    def _kind_of(self, word: str) -> str:
+        """Words of one kind can form a list. A blank, which has no kind, goes with any."""
+        if unquoted(word).casefold() in self._symbols:
+            return "symbol"
+        return "letter" if len(word) == 1 and word.isalpha() else shape_of(word)
+
+
+def shape_of(word: str) -> str:
+    if not (word := word.strip(BLANKS)):
+        return ""
+    if not word.strip("0123456789" + BLANKS):
+        return "digits"
+    if word.islower() or word.isupper():
+        return "lower" if word.islower() else "upper"
+    return "capitalised" if word[0].isupper() and word[1:2].islower() else "other"
+
+
+def is_weak(guess: Any) -> bool:
+    """Whether this is more likely a word of the sentence than its guess."""
+    return isinstance(guess, str) and (guess.casefold() in KNOWN or not guess.strip(BLANKS))
+
+
+def can_score(guess: str, scored: Scored, rules: Rules, strictly: bool = False) -> bool:
+    """Unless `strictly`, a count that is merely too high passes, to be refused with its line."""
+    score = scored.score
+    if isinstance(score, Percent):
+        return score.shown <= 100
+    most = max(abs(n) for n in (score if isinstance(score, tuple) else [score]) if n is not None)
+    if most <= len(guess):
+        return True
+    if guess.isdecimal() and len(str(int(most))) > len(guess):
+        return False
+    return (rules.marked or not strictly) and most < 100 * len(guess)
+
+
+def _may_be_in_score(word: str) -> bool:
+    unknown = word.isalpha() and word.casefold() not in KNOWN and word < "\u3000"
+    return len(word) < 24 and (not unknown or len(word) == 1)
