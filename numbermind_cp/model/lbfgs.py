@@ -29,7 +29,8 @@ from .model import Model
 # How many past steps shape the next one, and how many steps are taken at most.
 MEMORY = cython.declare(cython.int, 6)
 MOST_STEPS = cython.declare(cython.int, 40)
-# The fit has settled when the squared, standardised misses add up to less than this.
+# The fit has settled when the squared, standardised misses add up to less than this, and the
+# latest step has gained as little.
 SETTLED = cython.declare(cython.double, 0.02)
 # A line search ends when the slope has fallen to this share, or after so many tries.
 FLAT = cython.declare(cython.double, 0.5)
@@ -71,6 +72,7 @@ class RootFit(Kernel):
     drift: cython.p_float  # how its weight changes along the direction
     chance: cython.p_float
     gap: cython.p_float  # how far it lies below the heaviest of its group
+    gain: cython.double  # about twice what the latest step took off the function
     slope: cython.double
     curvature: cython.double
     live = cython.declare(object, visibility="readonly")
@@ -102,6 +104,7 @@ class RootFit(Kernel):
         self.gap = self.floats(self.cells)
         self.live = zeros("i", self.cells)
         self.solution, self.settled = None, False
+        self.gain = 0
         _survey_rows(self, self.view(model.low), self.view(model.high))
 
     def run(self) -> bool:
@@ -154,7 +157,7 @@ def _descend(fit: RootFit) -> cython.int:
     taken: cython.int = 0
     _move(fit, 0)
     while taken < most:
-        if _find_misses(fit, taken) < SETTLED:
+        if _find_misses(fit, taken) < SETTLED and fit.gain < SETTLED:
             fit.settled = True
             break
         _choose_direction(fit, taken)
@@ -304,6 +307,7 @@ def _line_search(fit: RootFit, taken: cython.int) -> cython.Py_ssize_t:
         _measure(fit)
         if abs(fit.slope) < FLAT * first_slope:
             break
+    fit.gain = first_slope * distance
     for index in range(fit.rows):
         fit.steps[taken % MEMORY * fit.rows + index] = distance * fit.direction[index]
     return max(0, rivals)

@@ -5,8 +5,8 @@ then each clue's second count if it has one. The rules' rows follow.
 """
 
 from array import array
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -14,9 +14,7 @@ from ..puzzle import Code, Puzzle
 from ..runtime.budget import Budget
 from .grid import Grid
 from .guess_rows import guess_rows
-from .model import Model, Row
-
-ONE = array("i", [1])
+from .model import ONE, Model, Row
 
 
 class RuleRow(NamedTuple):
@@ -34,6 +32,12 @@ def build_model(puzzle: Puzzle, budget: Budget) -> Model:
 def clue_rows(puzzle: Puzzle, clue: int) -> range:
     """The rows of a clue: one for each of its counts."""
     return range(clue, len(puzzle.low), len(puzzle.clues))
+
+
+@lru_cache(maxsize=1024)
+def _capped_counts(most: int, cap: int) -> "array[int]":
+    """The numbers from 1 to `most`, each lowered to `cap` if it is above that."""
+    return array("i", [min(count, cap) for count in range(1, most + 1)])
 
 
 class Lowering:
@@ -54,7 +58,6 @@ class Lowering:
                 self._start.append(self._start[-1] + len(cells) + 1)
                 self.repeats.append(range(*self._start[-2:]))
             self._held = [array("i", counted[1:]) for counted in self.repeats]
-            self._counts = array("i", range(1, puzzle.length + 1))
 
     def model(self, budget: Budget) -> Model:
         puzzle, grid, clues = self.puzzle, self.grid, len(self.puzzle.clues)
@@ -70,7 +73,26 @@ class Lowering:
         rows = row_start, row_cells, puzzle.low[:listed], puzzle.high[:listed]
         copies = ONE * (len(self._start) - 1)
         model = Model(self._start, copies, *rows, words, coefficients, len(self.repeats))
-        return model.with_rows(self._further_rows(budget))
+        if puzzle.surplus:
+            pairs = map(puzzle.pairs, range(clues))
+            model = model.with_rows(map(self.match_row, pairs, puzzle.low, puzzle.high))
+        if puzzle.scoring.tallies_present:
+            model = model.with_plain_rows(self._present_rows(budget))
+        if puzzle.distinct or puzzle.uses or puzzle.pairing or puzzle.constraints or self.repeats:
+            model = model.with_rows(self._checked_rule_rows(budget))
+        return model
+
+    def implied_rows(self) -> list[Row]:
+        """Rows that the Model's own imply, but with which presolve gets much further."""
+        if not self.repeats:
+            return []
+        cells, coefficients = array("i"), array("i")
+        for held in self._held:
+            cells += held
+            coefficients += _capped_counts(len(held), len(held))
+        # The repeats add up to the length, unless a symbol that is not counted takes part of it.
+        length, all_counted = self.puzzle.length, len(self.repeats) == self.grid.symbols
+        return [Row(cells, length * all_counted, length, coefficients)]
 
     def match_row(self, pairs: Iterable[tuple[int, int]], low: int, high: int) -> Row:
         """The weights of these (position, symbol) pairs that the secret holds."""
@@ -80,16 +102,14 @@ class Lowering:
 
     def present_row(self, guess: Code, low: int, high: int) -> Row:
         """The sum, over the symbols, of the lesser of the guess's count and the secret's."""
-        guessed = Counter(symbol for symbol in map(ord, guess) if symbol < self.grid.symbols)
+        guessed = sorted(symbol for symbol in map(ord, set(guess)) if symbol < self.grid.symbols)
         if not self.repeats:
             positions = range(self.puzzle.length)
             return self._row((((at, s), 1) for at in positions for s in guessed), low, high)
         cells, coefficients = array("i"), array("i")
-        for symbol, times in sorted(guessed.items()):
-            held = self._held[symbol]
-            cells += held
-            coefficients += self._counts[: min(times, len(held))]
-            coefficients += self._counts[times - 1 : times] * (len(held) - times)
+        for symbol in guessed:
+            cells += self._held[symbol]
+            coefficients += _capped_counts(len(self._held[symbol]), guess.count(chr(symbol)))
         return Row(cells, low, high, coefficients)
 
     def rule_rows(self) -> Iterator[RuleRow]:
@@ -115,14 +135,13 @@ class Lowering:
             )
             yield RuleRow("constraint", f"constraint {number}", row)
 
-    def _further_rows(self, budget: Budget) -> Iterator[Row]:
+    def _present_rows(self, budget: Budget) -> Iterator[Row]:
         puzzle, clues = self.puzzle, len(self.puzzle.clues)
-        if puzzle.surplus:
-            yield from map(self.match_row, map(puzzle.pairs, range(clues)), puzzle.low, puzzle.high)
-        if puzzle.scoring.tallies_present:
-            for clue, row in enumerate(range(len(puzzle.low) - clues, len(puzzle.low))):
-                budget.check()
-                yield self.present_row(puzzle.guess(clue), puzzle.low[row], puzzle.high[row])
+        for clue, row in enumerate(range(len(puzzle.low) - clues, len(puzzle.low))):
+            budget.check()
+            yield self.present_row(puzzle.guess(clue), puzzle.low[row], puzzle.high[row])
+
+    def _checked_rule_rows(self, budget: Budget) -> Iterator[Row]:
         for rule in self.rule_rows():
             budget.check()
             yield rule.row
@@ -138,7 +157,7 @@ class Lowering:
                 )
             if self.repeats:
                 # The cells that hold the symbol, and the count of those that do not, make up all.
-                coefficients = ONE * len(cells) + self._counts[: len(cells)][::-1]
+                coefficients = ONE * len(cells) + _capped_counts(len(cells), len(cells))[::-1]
                 row = Row(
                     [*cells, *self.repeats[symbol][:-1]], len(cells), len(cells), coefficients
                 )

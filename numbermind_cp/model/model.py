@@ -27,6 +27,7 @@ class Row(NamedTuple):
 
 
 NEVER_HOLDS = Row((), 1, 1)
+ONE = array("i", [1])
 
 
 class Model(NamedTuple):
@@ -87,29 +88,34 @@ class Model(NamedTuple):
 
     def with_rows(self, rows: Iterable[Row]) -> "Model":
         """This Model with more rows after its own. Their coefficients may have either sign."""
+        return self.with_plain_rows(map(self._positive, rows))
+
+    def with_plain_rows(self, rows: Iterable[Row]) -> "Model":
+        """The same, for rows that are known to keep the limits on coefficients and bounds."""
         if not (rows := list(rows)):
             return self
         row_start, row_cells = self.row_start[:], self.row_cells[:]
         low, high = self.low[:], self.high[:]
         coefficients = None if self.coefficients is None else self.coefficients[:]
-        for row in map(self._positive, rows):
-            if coefficients is None and max(row.coefficients or [1]) > 1:
-                coefficients = array("i", [1]) * len(row_cells)
+        for cells, least, most, values in rows:
+            if coefficients is None and values and max(values) > 1:
+                coefficients = ONE * len(row_cells)
             if coefficients is not None:
-                coefficients.extend(row.coefficients or array("i", [1]) * len(row.cells))
-            row_cells.extend(row.cells)
+                coefficients.extend(values or ONE * len(cells))
+            row_cells.extend(cells)
             row_start.append(len(row_cells))
-            low.append(row.low)
-            high.append(row.high)
-        return self._replace(
-            row_start=row_start, row_cells=row_cells, low=low, high=high, coefficients=coefficients
+            low.append(least)
+            high.append(most)
+        arrays = row_start, row_cells, low, high
+        return Model(
+            self.group_start, self.copies, *arrays, self.words, coefficients, self.auxiliary
         )
 
     def keeping(self, rows: Iterable[int]) -> "Model":
         """This Model with only the given rows, in the given order."""
         bare = bare_model(self.group_start, self.copies)
         kept = bare._replace(words=self.words, auxiliary=self.auxiliary)
-        return kept.with_rows(map(self.row, rows))
+        return kept.with_plain_rows(map(self.row, rows))
 
     def _positive(self, row: Row) -> Row:
         """The same row with positive coefficients, and bounds that fit 32 bits.
@@ -138,7 +144,7 @@ class Model(NamedTuple):
 
 def bare_model(group_start: "array[int]", copies: "array[int] | None" = None) -> Model:
     """These groups, of one position each by default, and no rows."""
-    copies = array("i", [1]) * (len(group_start) - 1) if copies is None else copies
+    copies = ONE * (len(group_start) - 1) if copies is None else copies
     return Model(group_start, copies, array("i", [0]), array("i"), array("i"), array("i"))
 
 

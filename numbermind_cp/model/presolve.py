@@ -34,12 +34,26 @@ def presolve(
         if log is not None:
             log.append(("word filter", len(words), "words"))
         return Reduction(model, model.keeping(())._replace(words=words)) if words else None
-    fit = RootFit(model, budget.check)
+    # Rows on auxiliary groups alone often settle those, which a fit of all rows is slow to find.
+    core = _auxiliary_rows(model) if model.auxiliary else ()
+    fit = RootFit(model.keeping(core) if core else model, budget.check)
     feasible = fit.run()
     # A log shows what each pass can do, so it takes no short cut.
-    if log is None and (not feasible or fit.solution is not None):
-        return _solved(model, fit.solution) if feasible else None
-    return _reduced(model, fit, budget, probe, [] if log is None else log)
+    if log is None and not feasible:
+        return None
+    if log is None and fit.solution is not None and not core:
+        return _solved(model, fit.solution)
+    settled = fit.settled and not core
+    return _reduced(model, fit.live, settled, budget, probe, [] if log is None else log)
+
+
+def _auxiliary_rows(model: Model) -> list[int]:
+    first, starts = model.secret_cells, model.row_start
+    return [
+        row
+        for row in range(model.rows)
+        if starts[row] < starts[row + 1] and model.row_cells[starts[row]] >= first
+    ]
 
 
 def _solved(model: Model, solution: Assignment) -> Reduction:
@@ -47,16 +61,18 @@ def _solved(model: Model, solution: Assignment) -> Reduction:
     return Reduction(model, NOTHING_LEFT, solution, gone * model.groups, gone * model.cells)
 
 
-def _reduced(model: Model, fit: RootFit, budget: Budget, probe: bool, log: Log) -> Reduction | None:
+def _reduced(
+    model: Model, live: "array[int]", settled: bool, budget: Budget, probe: bool, log: Log
+) -> Reduction | None:
     state = Domains(model, budget.check)
     if not root.propagate(state):
         return None
     log.append(("propagation", root.live_cells(state), "cells"))
     before = state.mark
-    if not root.exclude(state, fit.live):
+    if not root.exclude(state, live):
         return None
     bound = SweptBound(state, 1)
-    if (probe or state.mark > before or not fit.settled) and not root.tighten(bound):
+    if (probe or state.mark > before or not settled) and not root.tighten(bound):
         return None
     log.append(("weighted bound", root.live_cells(state), "cells"))
     if odd_rows(state):

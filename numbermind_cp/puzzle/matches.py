@@ -57,6 +57,31 @@ def match_tallies(guesses: str, secret: str, weights: Sequence[int] | None) -> a
     return tallies
 
 
+def present_tallies(guesses: str, secret: str) -> array[int]:
+    """For guesses laid end to end, how many symbols of each pair off with one of the secret."""
+    length: cython.Py_ssize_t = len(secret)
+    tallies = zeros("i", len(guesses) // length)
+    kernel: Kernel = Kernel(lambda: None)
+    tally: cython.p_int = kernel.view(tallies)
+    guessed: cython.p_int = kernel.view(code_points(guesses))
+    held: cython.p_int = kernel.view(code_points(secret))
+    beyond: cython.int = ord(max(secret)) + 1
+    unpaired: cython.p_int = kernel.ints(beyond + 1)
+    guess: cython.Py_ssize_t
+    position: cython.Py_ssize_t
+    for guess in range(len(tallies)):
+        for position in range(length):
+            unpaired[held[position]] = 0
+        for position in range(length):
+            unpaired[held[position]] += 1
+        for position in range(guess * length, (guess + 1) * length):
+            symbol: cython.int = min(guessed[position], beyond)
+            if unpaired[symbol]:
+                unpaired[symbol] -= 1
+                tally[guess] += 1
+    return tallies
+
+
 def unguessed(guesses: str, secret: str) -> list[int]:
     """For guesses laid end to end, the positions at which none matches."""
     length: cython.Py_ssize_t = len(secret)

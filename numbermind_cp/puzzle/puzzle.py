@@ -1,7 +1,6 @@
 """A puzzle as the user states it, and the one place that checks a secret against it."""
 
 from array import array
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,7 +11,7 @@ from ..runtime.display import Displayed
 from ..runtime.errors import InputError
 from .clues import Clue
 from .coercion import puzzle_fields
-from .matches import match_tallies
+from .matches import match_tallies, present_tallies
 from .positions import Positions
 from .rules import Constraint, Use
 from .scores import Score
@@ -179,9 +178,7 @@ class Puzzle(Displayed):
                 hits = [at for at, symbol in pairs if ord(code[at]) == symbol]
                 tallies[clue] += sum(scoring.weights[at] if scoring.weights else 1 for at in hits)
         if scoring.tallies_present:
-            held = Counter(code).items()
-            for guess in map(self.guess, range(len(self.clues))):
-                tallies.append(sum([min(guess.count(symbol), times) for symbol, times in held]))
+            tallies += present_tallies(self.coded, code)
         return tallies
 
     def scores(self, secret: Sequence[str]) -> list[Score]:

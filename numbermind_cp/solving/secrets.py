@@ -49,6 +49,7 @@ class Secrets:
             yield from native.codes(puzzle, settings.branching, budget.check)
             return
         lowering = Lowering(puzzle)
-        self._solutions = Solutions(lowering.model(budget), settings, budget, self._wanted)
+        model = lowering.model(budget).with_plain_rows(lowering.implied_rows())
+        self._solutions = Solutions(model, settings, budget, self._wanted)
         with closing(self._solutions.stream()) as assignments:
             yield from map(lowering.grid.code, assignments)
