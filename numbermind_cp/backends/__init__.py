@@ -14,6 +14,9 @@ from ..runtime.errors import InternalError
 from ..runtime.settings import Settings
 from .protocol import Answers, Backend
 
+# From so many entries on, a node of the search costs milliseconds.
+LARGE = 100_000
+
 
 class Solutions:
     """Presolve a Model, hand what is left to a back end, and expand its answers.
@@ -64,6 +67,12 @@ class Solutions:
             from . import parts
 
             return parts.answers(backend, pieces, settings, budget, self._wanted)
+        if apart and model.words is None and len(model.row_cells) >= LARGE:
+            from . import neighbourhood
+
+            return neighbourhood.answers(
+                model, backend(model, settings, budget, self._wanted), budget
+            )
         return backend(model, settings, budget, self._wanted)
 
     def stream(self) -> Generator[Assignment, None, None]:

@@ -46,7 +46,7 @@ class Bound:
         self.fixed_weights = state.longs(state.rows)
         self.cell_weight = state.longs(state.cells)
         self.shrink = state.floats(state.rows)
-        _choose_scales(self, state)
+        self.scale = _choose_scales(self, state)
 
     @cython.cfunc
     @cython.nogil
@@ -162,7 +162,7 @@ def decay(out: cython.p_float, gaps: cython.p_float, size: cython.Py_ssize_t) ->
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _choose_scales(bound: Bound, state: Domains) -> cython.void:
+def _choose_scales(bound: Bound, state: Domains) -> cython.longlong:
     """Shrink the rows for the fit, and take the finest `scale` that keeps all sums in 63 bits."""
     smallest_shrink: cython.double = 1
     total: cython.double = 1
@@ -177,7 +177,7 @@ def _choose_scales(bound: Bound, state: Domains) -> cython.void:
         smallest_shrink = min(smallest_shrink, bound.shrink[row])
         total += bound.shrink[row] * (2.0 * state.reach[row] + 1)
     most: cython.double = 2.0**61 / MAX_MULTIPLIER / total
-    bound.scale = cython.cast(cython.longlong, max(1, min(RESOLUTION / smallest_shrink, most)))
+    return cython.cast(cython.longlong, max(1, min(RESOLUTION / smallest_shrink, most)))
 
 
 @cython.cfunc

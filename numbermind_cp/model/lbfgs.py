@@ -121,6 +121,21 @@ class RootFit(Kernel):
             self.solution = _assignment(self, live)
         return left > self.groups or self.solution is not None
 
+    def multipliers(self) -> list[float]:
+        """The fitted multiplier of each row. They carry no claim."""
+        return [self.multiplier[row] for row in range(self.rows)]
+
+    def likely(self, least: cython.float) -> list[int]:
+        """The cells to which the fit gives at least this chance."""
+        group: cython.Py_ssize_t
+        cell: cython.Py_ssize_t
+        cells = []
+        for group in range(self.groups):
+            for cell in range(self.group_start[group], self.group_start[group + 1]):
+                if self.chance[cell] >= least * self.copies[group]:
+                    cells.append(cell)
+        return cells
+
 
 @cython.cfunc
 @cython.exceptval(check=False)

@@ -44,8 +44,12 @@ class Reduction(NamedTuple):
 
     def expand(self, assignment: Assignment) -> Iterator[Assignment]:
         """Every assignment of the original Model in the class, one at a time."""
-        if self.group_map is None or not assignment:
+        if self.group_map is None or not assignment or self.model.cells == self.original.cells:
             yield self.settled or assignment
+            return
+        if len(assignment) == self.model.groups:
+            positions = [position for position, group in enumerate(self.group_map) if group >= 0]
+            yield from self._spellings(positions, list(assignment))
             return
         members = self.members()
         positions = [position for group in members for position in group]
