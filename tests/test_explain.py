@@ -1,18 +1,25 @@
 import json
 import math
 import random
+from fractions import Fraction
 from itertools import product
 
 import pytest
 
 import numbermind_cp as nm
 from benchmarks.families import planted
-from numbermind_cp.explaining import new_counts, redundancy, repairs
+from numbermind_cp.cli.output import to_json
+from numbermind_cp.explaining import diagnosis, fit, new_counts, redundancy, repairs
+from numbermind_cp.model.lowering import clue_rows
 from numbermind_cp.runtime.budget import Budget
 from numbermind_cp.runtime.errors import OutOfTime
 from numbermind_cp.solving.subsets import Subsets
 
-from .truth import allowed_secrets, brute_force, random_puzzle, score
+from .conftest import MODELS
+from .ruled_puzzles import KINDS, ruled_puzzle
+from .truth import allowed_secrets, brute_force, clue_holds, random_puzzle, score, true_score
+
+SEEDS = 6
 
 
 def with_clues(puzzle, clues, alphabet=None):
@@ -40,19 +47,40 @@ def damaged(seed):
     return with_clues(puzzle, clues)
 
 
+def ruled(seed, kind):
+    """A small puzzle of this kind, with more clues: some of them scored against another secret."""
+    rng, puzzle = random.Random(seed), ruled_puzzle(seed, kind, space=130)
+    secrets = allowed_secrets(puzzle)
+    guesses = [rng.choices(puzzle.symbols, k=puzzle.length) for _ in range(3 * bool(secrets))]
+    more = [(guess, true_score(puzzle, guess, rng.choice(secrets))) for guess in guesses]
+    return puzzle.with_clues([*puzzle.clues, *more[: seed % 4]])
+
+
+def exact(score):
+    return score if isinstance(score, tuple) else Fraction(score)
+
+
 def changes_of(repair):
-    return tuple((change.clue, change.stated, change.actual) for change in repair.changes)
+    return tuple((change.clue, exact(change.actual)) for change in repair.changes)
 
 
-def distance(changes):
-    return sum(abs(stated - actual) for _, stated, actual in changes)
+def distance(puzzle, changes):
+    """How far the tallies move."""
+    moved = puzzle.with_clues([(puzzle.clues[n - 1].guess, actual) for n, actual in changes])
+    rows = [row for n, _ in changes for row in clue_rows(puzzle, n - 1)]
+    tallies = [moved.low[row] for at in range(len(changes)) for row in clue_rows(moved, at)]
+    pairs = zip(rows, tallies, strict=True)
+    return sum(max(0, puzzle.low[row] - tally, tally - puzzle.high[row]) for row, tally in pairs)
 
 
 def secrets_by_changes(puzzle):
     table = {}
     for secret in allowed_secrets(puzzle):
-        scored = [(n, c.matches, score(c.guess, secret)) for n, c in enumerate(puzzle.clues, 1)]
-        table.setdefault(tuple(each for each in scored if each[1] != each[2]), []).append(secret)
+        broken = [
+            (n, c) for n, c in enumerate(puzzle.clues, 1) if not clue_holds(puzzle, c, secret)
+        ]
+        changes = tuple((n, true_score(puzzle, clue.guess, secret)) for n, clue in broken)
+        table.setdefault(changes, []).append(secret)
     return table
 
 
@@ -78,7 +106,8 @@ def assert_true_to_brute_force(puzzle, result, limit=10):
         listed = list(map(changes_of, result.repairs))
         assert (result.repairs_smallest, result.least_changes) == (True, fewest)
         assert len(set(listed)) == len(listed) and set(listed) <= set(smallest)
-        assert list(map(distance, listed)) == sorted(map(distance, smallest))[:limit]
+        moves = {changes: distance(puzzle, changes) for changes in smallest}
+        assert list(map(moves.get, listed)) == sorted(moves.values())[:limit]
         assert result.repairs_complete == (len(smallest) <= limit)
         for repair, changes in zip(result.repairs, listed, strict=True):
             assert repair.secret in table[changes]
@@ -97,6 +126,83 @@ def assert_true_to_brute_force(puzzle, result, limit=10):
 def test_agrees_with_brute_force(options, seeds):
     for puzzle in map(damaged, seeds):
         assert_true_to_brute_force(puzzle, nm.explain(puzzle, **options), options.get("limit", 10))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_rule_agrees_with_brute_force(monkeypatch, kind):
+    for seed in range(SEEDS):
+        puzzle = ruled(seed, kind)
+        assert_true_to_brute_force(puzzle, nm.explain(puzzle))
+    for options in {"backend": "sat"}, {"backend": "cpsat", "workers": 1}:
+        puzzle = ruled(3, kind)
+        assert_true_to_brute_force(puzzle, nm.explain(puzzle, presolve=False, **options))
+    for module in repairs, new_counts:
+        monkeypatch.setattr(module, "FEW", 2)
+    monkeypatch.setattr(redundancy, "COUNTABLE", 2)
+    monkeypatch.setattr(repairs, "SCAN_LIMIT", 0)
+    for seed in range(SEEDS, 2 * SEEDS):
+        monkeypatch.setattr(repairs, "PLAIN_QUESTIONS", 200 * (seed % 3))
+        puzzle = ruled(seed, kind)
+        assert_true_to_brute_force(puzzle, nm.explain(puzzle, limit=2), 2)
+
+
+def test_margins_find_the_same_repairs_and_spare_clues(monkeypatch):
+    monkeypatch.setattr(redundancy, "LARGE", 0)
+    monkeypatch.setattr(repairs, "PLAIN_QUESTIONS", 0)
+    monkeypatch.setattr(repairs, "SCAN_LIMIT", 0)
+    monkeypatch.setattr(fit, "SHEETS_PER_FAULT", 0)
+    monkeypatch.setattr(fit, "ROUNDS", [(5, 0.1)])
+    monkeypatch.setattr("numbermind_cp.explaining.nearby.ROUNDS", 1)
+    for seed in range(5 * SEEDS):
+        for puzzle in damaged(seed), ruled(seed, None):
+            assert_true_to_brute_force(puzzle, nm.explain(puzzle))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_check_names_what_is_broken_and_the_nearest_secret(kind):
+    for seed in range(SEEDS):
+        rng, puzzle = random.Random(seed), ruled_puzzle(seed, kind, space=300)
+        given, secrets = rng.choices(puzzle.symbols, k=puzzle.length), brute_force(puzzle)
+        result = nm.check(puzzle, given, time_limit=None)
+        assert result.fits == (result.secret in secrets) and result.nearest_proved
+        assert [(each.clue, exact(each.actual)) for each in result.broken] == [
+            (n, true_score(puzzle, clue.guess, given))
+            for n, clue in enumerate(puzzle.clues, 1)
+            if not clue_holds(puzzle, clue, given)
+        ]
+        assert bool(result.broken_rules) == (result.secret not in allowed_secrets(puzzle))
+        assert result.nearest in (secrets or [None])
+        if secrets:
+            assert len(result.differs) == puzzle.length - max(score(given, s) for s in secrets)
+            assert all(result.nearest[at - 1] != given[at - 1] for at in result.differs)
+
+
+def test_the_nearest_secret_may_keep_an_unseen_symbol_but_not_repeat_it():
+    clues = [("ABC", 1), ("BAC", 1), ("BAA", 0)]
+    assert nm.check(nm.Puzzle(clues), "XXA").nearest == "XXC"
+    result = nm.check(nm.Puzzle(clues, distinct=True), "XXC")
+    assert result.broken_rules == ("distinct",) and result.nearest is None
+
+
+def test_check_in_words(cli, saved):
+    code, out, _ = cli("check", MODELS / "euler185.txt", "4640261571849534")
+    assert code == 1 and "differs at 1 position:\n  position 16  4 would be 3\n" in out
+    code, out, _ = cli("check", MODELS / "euler185.txt", "0" * 16, "--time-limit", 0)
+    assert code == 1 and out.count(" states ") == 5 and "more, which --json lists" in out
+    assert "No secret that fits was found" in out
+    words = saved("bell\nbowl\ncast\n", "words.txt")
+    code, out, _ = cli("check", saved("bell 2\n"), "buzz", "--candidates", words)
+    assert code == 1 and "it is not one of the candidates" in out
+
+
+def test_scores_in_json_are_exact():
+    def broken(puzzle):
+        out = to_json(nm.check(puzzle, "AB"))
+        return [(each["stated"], each["actual"]) for each in json.loads(out)["broken"]]
+
+    marked = nm.Puzzle([("AA", 0), ("BB", "100%"), ("BA", ">=1")], "AB", points=["1.5", 2])
+    assert broken(marked) == [(0, "1.5"), ("100%", 2), (">=1", 0)]
+    assert broken(nm.Puzzle([("BA", (0, 1))], "AB", feedback="mastermind")) == [([0, 1], [0, 2])]
 
 
 @pytest.mark.parametrize(("questions", "scan"), [(200, 0), (0, 0), (0, 10**7)])
@@ -192,14 +298,13 @@ def test_euler_185_has_two_redundant_clues(euler):
 def test_a_mistyped_count_of_euler_185_is_among_the_repairs(euler):
     result = nm.explain(with_counts(euler, {14: 5}), limit=1000)
     assert result.conflict_minimal and result.repairs_complete and 14 in result.conflict
-    original = [r for r in result.repairs if changes_of(r) == ((14, 5, euler.clues[13].matches),)]
+    original = [r for r in result.repairs if changes_of(r) == ((14, euler.clues[13].matches),)]
     assert [(r.secret, r.unique) for r in original] == [("4640261571849533", True)]
 
 
 @pytest.mark.parametrize("wrong", [3, 12])
 def test_wrong_scores_of_a_class_are_named_without_an_alphabet(monkeypatch, wrong):
-    monkeypatch.setattr("numbermind_cp.explaining.explain.CONFLICT_SECONDS", 0.1)
-    monkeypatch.setattr("numbermind_cp.explaining.explain.CONFLICT_FACTOR", 0)
+    monkeypatch.setattr(diagnosis, "BRIEF", diagnosis.Allowance(0.05, 0))
     exam, key = planted("exam", 100, 5, 200, 1)
     counts = {n: exam.clues[n - 1].matches + (-1) ** n * 2 for n in range(5, 200, 15)[:wrong]}
     sheets = nm.Puzzle(with_counts(exam, counts).clues)
@@ -274,7 +379,7 @@ def test_the_report_names_clues_and_admits_ties(cli, saved):
 
 
 def test_impossible_rules_and_bad_options(cli, saved):
-    path = saved("alphabet: AB\ndistinct: yes\nABA 1\n")
+    path = saved("alphabet: AB\ndistinct: yes\nA.. 1\n")
     code, out, _ = cli("explain", path)
     assert code == 0 and "The rules alone are impossible" in out
     for option in ("--backend", "native"), ("--limit", 0):

@@ -4,16 +4,21 @@ from typing import Any
 
 import click
 
+from ..explaining.diagnosis import is_class
 from ..explaining.explain import ExplainResult, Repair, explain
-from ..puzzle import Puzzle
-from ..puzzle.wording import harmless
+from ..puzzle import Puzzle, Secret
+from ..runtime.errors import InputError
 from ..runtime.settings import BACKENDS, ENCODINGS, SAT_SOLVERS
+from ..solving.key import key_sheet
 from . import exits, options
-from .output import describe_puzzle, plural, say, to_json
+from .account_lines import account_key, account_lines, in_words
+from .clue_lines import clue_lines, mismatch_lines
+from .output import describe_puzzle, plural, remark, say, secret_text, to_json
 from .runner import run_each
 
-# Longer lists of clues are left to --json.
 CLUES_SHOWN = 60
+# Beside an account of an exam, a longer conflict or repair is only noise.
+WORTH_SHOWING = 5
 _SECRET_NOTES = {
     True: "the only one that then fits",
     False: "one of several that then fit",
@@ -23,10 +28,10 @@ _SECRET_NOTES = {
 
 @click.command("explain")
 @options.puzzle_file
-@click.option("--limit", default=10, show_default=True, help="The most repairs to list.")
 @click.option(
-    "--thorough", is_flag=True, help="Use all the time there is to prove the conflict minimal."
+    "--limit", default=10, show_default=True, help="The most repairs or accounts to list."
 )
+@click.option("--thorough", is_flag=True, help="Use all the time there is on each proof.")
 @click.option(
     "--backend",
     type=click.Choice([name for name in BACKENDS if name != "native"]),
@@ -35,41 +40,93 @@ _SECRET_NOTES = {
 )
 @click.option("--sat-solver", type=click.Choice(SAT_SOLVERS), help="The solver for sat.")
 @click.option("--encoding", type=click.Choice(ENCODINGS), help="How sat counts matches.")
+@click.option("-o", "--output", metavar="OUT", help="Write the key that follows, in CSV.")
 @options.no_presolve
 @options.time_limit(60)
 @options.workers
 @options.seed
 @options.as_json
-def command(**given: Any) -> int:
-    """Say which clues of FILE conflict and how to repair them, or which are spare."""
-    return run_each(explain, _report, **given)
+def command(output: str | None, **given: Any) -> int:
+    """Say what is wrong with the clues of FILE, or which are spare.
 
+    For an exam, find the regraded questions and wrong scores, and the key that follows.
+    """
 
-def _report(puzzle: Puzzle, result: ExplainResult, as_json: bool) -> int:
-    if as_json:
-        say(to_json(result))
+    def report(puzzle: Puzzle, result: ExplainResult, as_json: bool) -> int:
+        if as_json:
+            say(to_json(result))
+        else:
+            _report(puzzle, result)
+        if output is not None:
+            remark(_write_key(result, output))
         return exits.OUT_OF_TIME if result.stopped else exits.DONE
+
+    if output == "-":
+        raise InputError("-o needs a file, since the report goes to standard output")
+    return run_each(explain, report, output and "-o", **given)
+
+
+def _write_key(result: ExplainResult, output: str) -> str:
+    from ..runtime.files import write_atomically
+    from ..runtime.spreadsheet import csv_file
+
+    if result.status == "solvable":
+        return "No key was written: the scores agree. To write it, run: numbermind solve -o"
+    if not result.accounts:
+        return "No key was written: there is no account of an exam to take it from."
+    write_atomically(output, csv_file(key_sheet(account_key(result))))
+    return f"Wrote the key to {output}."
+
+
+def _report(puzzle: Puzzle, result: ExplainResult) -> None:
     if result.status == "contradictory":
-        _say_conflict(puzzle, result)
-        _say_repairs(puzzle, result)
+        _say_contradiction(puzzle, result)
     elif result.status == "solvable":
         _say_redundant(puzzle, result)
     elif result.status == "impossible_rules":
-        cause = "every candidate repeats a symbol"
-        if puzzle.candidates is None:
-            symbols = plural(len(puzzle.alphabet), "symbol")
-            cause = f"{symbols} cannot fill {puzzle.length:,} positions without a repeat"
+        cause = _impossibility(puzzle)
         say(f"No solution, whatever the clues say. The rules alone are impossible: {cause}.")
     else:
         say("Unknown: the run stopped before it found a secret or ruled one out.")
     say(describe_puzzle(puzzle))
-    return exits.OUT_OF_TIME if result.stopped else exits.DONE
 
 
-def _say_conflict(puzzle: Puzzle, result: ExplainResult) -> None:
+def _impossibility(puzzle: Puzzle) -> str:
+    if puzzle.candidates is not None:
+        return "every candidate breaks one"
+    if puzzle.pairing and puzzle.length % 2:
+        return f"{puzzle.length:,} cannot pair up"
+    covered = puzzle.length - len(puzzle.distinct_except)
+    if puzzle.distinct and len(puzzle.alphabet) < covered:
+        symbols = plural(len(puzzle.alphabet), "symbol")
+        return f"{symbols} cannot fill {covered:,} positions without a repeat"
+    rules = "options", "distinct", "uses", "pairing", "constraints"
+    return "no secret keeps to " + " and ".join(rule for rule in rules if getattr(puzzle, rule))
+
+
+def _say_contradiction(puzzle: Puzzle, result: ExplainResult) -> None:
+    """An exam's report is about its account, and a puzzle's about its conflict and repairs."""
+    exam = bool(result.accounts) and is_class(puzzle)
+    opening = "No solution. "
+    if exam or result.regrade:
+        say("\n".join(account_lines(puzzle, result)) + "\n")
+        opening = ""
+    if not exam or len(result.conflict) <= WORTH_SHOWING:
+        _say_conflict(puzzle, result, opening)
+    short = result.repairs_smallest and result.least_changes <= WORTH_SHOWING
+    if result.regrade and not short:
+        least = plural(result.least_changes, "score")
+        say(f"With no question regraded, at least {least} would have to change.")
+    elif not exam:
+        _say_repairs(puzzle, result)
+        if ties := [each for each in result.accounts if each.questions and not result.regrade]:
+            say(f"It would be as simple if {in_words(puzzle, ties[0])}.")
+
+
+def _say_conflict(puzzle: Puzzle, result: ExplainResult, opening: str) -> None:
     size = len(result.conflict)
     say(
-        "No solution. "
+        opening
         + ("This clue cannot hold:" if size == 1 else f"These {size:,} clues cannot all hold:")
     )
     _say_clues(puzzle, result.conflict)
@@ -94,8 +151,8 @@ def _say_repairs(puzzle: Puzzle, result: ExplainResult) -> None:
         say(f"The smallest repair changes {size}, and no other is as small:")
     elif result.repairs_complete:
         say(f"{listed} repairs change {size} each. The clues do not decide between them:")
-    elif result.stopped:
-        say(f"The smallest repairs change {size}. The run stopped early, so there may be others:")
+    elif result.stopped or result.regrade:
+        say(f"The smallest repairs change {size}. There may be others:")
     else:
         say(f"More than {listed} repairs change {size} each. The clues do not decide between them.")
         say("These move the counts least (--limit lists more):")
@@ -104,12 +161,8 @@ def _say_repairs(puzzle: Puzzle, result: ExplainResult) -> None:
 
 
 def _say_repair(puzzle: Puzzle, repair: Repair, bullet: str) -> None:
-    lines = [
-        f"{puzzle.label(change.clue)} states {change.stated}, and would be {change.actual}"
-        for change in repair.changes[:CLUES_SHOWN]
-    ]
-    lines += _the_rest(len(repair.changes))
-    lines.append(f"secret {repair.secret}, {_SECRET_NOTES[repair.unique]}")
+    lines = list(mismatch_lines(puzzle, repair.changes, "would be", CLUES_SHOWN))
+    lines.append(f"secret {_named(puzzle, repair.secret)}, {_SECRET_NOTES[repair.unique]}")
     say(bullet + ("\n" + " " * len(bullet)).join(lines))
 
 
@@ -128,14 +181,12 @@ def _say_redundant(puzzle: Puzzle, result: ExplainResult) -> None:
 
 
 def _say_clues(puzzle: Puzzle, numbers: tuple[int, ...]) -> None:
-    labels = {number: puzzle.label(number) for number in numbers[:CLUES_SHOWN]}
-    width = max(map(len, labels.values()), default=0)
-    for number, label in labels.items():
-        clue = puzzle.clues[number - 1]
-        say(f"  {label:<{width}}  {harmless(clue.guess, 50)} {clue.matches}")
-    for line in _the_rest(len(numbers)):
-        say(f"  {line}")
+    for line in clue_lines(puzzle, numbers, CLUES_SHOWN):
+        say(line)
 
 
-def _the_rest(total: int) -> list[str]:
-    return [f"and {total - CLUES_SHOWN:,} more, which --json lists"] * (total > CLUES_SHOWN)
+def _named(puzzle: Puzzle, secret: Secret) -> str:
+    """As `check` reads it back: with labels, as POSITION=SYMBOL pairs."""
+    if not puzzle.positions:
+        return secret_text(secret)
+    return secret_text(tuple(map("=".join, zip(puzzle.positions, secret, strict=True))))

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from ..puzzle import Puzzle
-from ..puzzle.matches import matches
+from ..puzzle import Code, Puzzle
+from ..puzzle.matches import match_tallies
 from ..runtime.budget import Budget
-from .subsets import Subsets
+from ..solving.subsets import Subsets
 
 
 class Conflict:
@@ -15,10 +15,10 @@ class Conflict:
     """
 
     def __init__(
-        self, subsets: Subsets, clues: Sequence[int], witnesses: Iterable[str] = ()
+        self, subsets: Subsets, clues: Sequence[int], witnesses: Iterable[Code] = ()
     ) -> None:
         self.clues = list(clues)
-        self.witnesses = {secret: set(subsets.broken(secret, clues)) for secret in witnesses}
+        self.witnesses = {code: set(subsets.puzzle.broken_clues(code)) for code in witnesses}
         self._subsets = subsets
         self._needed: set[int] = set()
 
@@ -57,30 +57,30 @@ class Conflict:
         secrets = self._subsets.attempt(rest, 1, budget, seconds)
         if secrets is None:
             return None
-        for secret in secrets:
-            self.witnesses[secret] = set(self._subsets.broken(secret, self.clues))
+        for code in secrets:
+            self.witnesses[code] = set(self._subsets.puzzle.broken_clues(code))
         if not secrets:
             self.clues = rest
         return not secrets
 
 
-def likeliest_first(puzzle: Puzzle, clues: Sequence[int], near_miss: str) -> list[int]:
+def likeliest_first(puzzle: Puzzle, clues: Sequence[int], near_miss: Code) -> list[int]:
     """An order that leads to a small conflict.
 
     First comes the clue that `near_miss` gets most wrong, and then those that leave it the least
     room: two counts differ by no more than their guesses do, and add up to no more than the
     length plus the positions that the guesses share. Clues that are doubtful too come last.
     """
-    scores = puzzle.scores(near_miss)
-    suspect = max(clues, key=lambda clue: abs(scores[clue] - puzzle.clues[clue].matches))
-    guess, count, *_ = puzzle.clues[suspect]
+    misses = [0] * len(puzzle.clues)
+    for row, tally in enumerate(puzzle.tallies(near_miss)):
+        misses[row % len(misses)] += max(0, puzzle.low[row] - tally, tally - puzzle.high[row])
+    suspect = max(clues, key=misses.__getitem__)
+    guess, count = puzzle.guess(suspect), puzzle.low[suspect]
 
     def rank(clue: int) -> tuple[bool, bool, int]:
-        other = puzzle.clues[clue]
-        shared = matches(guess, other.guess)
-        room = puzzle.length - max(
-            shared + abs(count - other.matches), count + other.matches - shared
-        )
-        return clue != suspect, room >= 0 and scores[clue] != other.matches, room
+        shared = match_tallies(puzzle.guess(clue), guess, puzzle.scoring.weights)[0]
+        other = puzzle.low[clue]
+        room = puzzle.scoring.most - max(shared + abs(count - other), count + other - shared)
+        return clue != suspect, room >= 0 and misses[clue] > 0, room
 
     return sorted(clues, key=rank)

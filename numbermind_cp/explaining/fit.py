@@ -1,41 +1,61 @@
-"""Estimate the secret of a puzzle in which many counts may be wrong."""
+"""Estimate the key of sheets on which some scores are wrong, or some questions were regraded."""
+
+from collections.abc import Callable
 
 import numpy as np
 
-from ..model.grid import Grid
-from ..model.lowering import build_model
-from ..puzzle import Puzzle
 from ..runtime.budget import Budget
+from .multipliers import Aim, Multipliers
+from .sheets import Sheets, Vector
+
+# The steps and the rate of each round of fitting. The later ones are for hard cases.
+ROUNDS = ((0, 0.0), (25, 0.1), (75, 0.05), (150, 0.03), (300, 0.02))
+SHEETS_PER_FAULT = 8
 
 
-def robust_fit(puzzle: Puzzle, budget: Budget) -> str:
-    """Start from a vote, and change one symbol at a time while that lowers the total error.
+def faults(sheets: Sheets, key: Vector) -> int:
+    """The wrong scores and regraded questions that this key takes."""
+    return int(np.count_nonzero(sheets.misses(sheets.tallies(key))) + sheets.regraded[key].sum())
 
-    The error of a clue is the square root of its miss, so a wrong count has little pull.
-    The rules are ignored.
-    """
-    model = build_model(puzzle, budget).keeping(range(len(puzzle.clues)))
-    cells = np.asarray(model.row_cells)
-    sizes = np.diff(model.row_start)
-    rows = np.repeat(np.arange(model.rows, dtype=np.int32), sizes)
-    stated = np.asarray(model.low)
-    symbols = len(puzzle.alphabet)
-    starts = np.arange(0, model.cells, symbols)
 
-    def by_cell(per_row: "np.typing.NDArray[np.float64]") -> "np.typing.NDArray[np.intp]":
-        budget.check()
-        return np.bincount(cells, per_row[rows], model.cells).reshape(-1, symbols)
+def likely_key(sheets: Sheets, budget: Budget) -> Vector:
+    """Round the fitted chances to a key, and improve that one question at a time."""
+    multipliers, unit = Multipliers(sheets, np.ones(sheets.count)), sheets.weight.mean()
+    best, fewest = sheets.start[:-1], sheets.count + sheets.length + 1
+    for steps, rate in ROUNDS:
+        multipliers.fit(Aim(), steps, rate, budget)
+        key = sheets.best(-multipliers.scores(Aim()))
+        # The square root gives a wrong score little pull, and still shows the way downhill.
+        key = _descend(sheets, key, lambda miss: np.sqrt(abs(miss) / unit), budget)
+        key = _descend(sheets, key, lambda miss: miss != 0, budget)
+        found = faults(sheets, key)
+        if found < fewest:
+            best, fewest = key, found
+        elif found == fewest and convincing(sheets, found):
+            break
+    return best
 
-    chosen = by_cell(stated - sizes / symbols).argmax(axis=1)
+
+def convincing(sheets: Sheets, faults: int) -> bool:
+    """Whether a key with so few faults is too good to have come by chance."""
+    return faults * SHEETS_PER_FAULT <= sheets.count
+
+
+def _descend(
+    sheets: Sheets, key: Vector, error: Callable[[Vector], Vector], budget: Budget
+) -> Vector:
+    """Make the best change of one grading, for as long as that lowers the total error."""
+    key = key.copy()
     while True:
-        true = np.zeros(model.cells, bool)
-        true[starts + chosen] = True
-        miss = np.bincount(rows[true[cells]], minlength=model.rows) - stated
-        error = np.sqrt(abs(miss))
-        losing = by_cell(np.sqrt(abs(miss - 1)) - error).ravel()[starts + chosen]
-        change = (by_cell(np.sqrt(abs(miss + 1)) - error) + losing[:, None]).ravel()
-        change[true] = 0
-        if change.min() > -1e-6:
-            return Grid(puzzle).spell(tuple((starts + chosen).tolist()))
-        position, symbol = divmod(int(change.argmin()), symbols)
-        chosen[position] = symbol
+        tallies, earned = sheets.tallies(key), sheets.earned_by(key).astype(np.int64)
+        # What each answer's sheets would move by, if it earned nothing, its gain or its credit.
+        shifts = np.stack([-earned, sheets.gain - earned, sheets.credit - earned])
+        totals = np.zeros(shifts.shape)
+        for shift in np.unique(shifts):
+            budget.check()
+            totals += (shifts == shift) * sheets.by_answer(error(sheets.misses(tallies + shift)))
+        cost = sheets.by_grading(*(totals[1:] - totals[0])) + sheets.regraded
+        change = cost - cost[key][sheets.question]
+        if change[best := change.argmin()] > -1e-6:
+            return key
+        key[sheets.question[best]] = best

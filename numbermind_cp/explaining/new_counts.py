@@ -1,52 +1,45 @@
-"""List the counts that wrong clues could have, where there are too many secrets to go through."""
+"""List the new scores that sets of wrong clues can take, where they leave many secrets."""
 
 from collections.abc import Iterable
 from heapq import heappop, heappush
 
-from ..puzzle.matches import matches
+from ..model.lowering import clue_rows
 from ..runtime.budget import Budget
-from .shortlist import Shortlist
-from .subsets import Band, Subsets
-
-# A question that has fewer secrets than this is answered by listing them.
-FEW = 16
+from ..solving.subsets import Band, Subsets
+from .blocks import FEW, Block
+from .shortlist import Shortlist, distance
 
 Box = tuple[Band, ...]
 
 
 def list_new_counts(
-    subsets: Subsets,
-    wrong_sets: Iterable[tuple[int, ...]],
-    shortlist: Shortlist,
-    limit: int,
-    budget: Budget,
+    subsets: Subsets, wrong_sets: Iterable[Block], shortlist: Shortlist, limit: int, budget: Budget
 ) -> None:
-    """Search boxes of counts, nearest to the stated ones first, until the list overflows.
+    """Search boxes of tallies, nearest to the stated ones first, until the list overflows.
 
-    Each set must be a smallest repair, so that none of its clues can keep its count.
+    Each set must be a smallest repair, so that none of its clues can keep its score.
     """
-    clues = subsets.puzzle.clues
-    boxes: list[tuple[int, int, Box]] = []
+    puzzle = subsets.puzzle
+    boxes: list[tuple[int, int, Box, Block]] = []
 
-    def push(box: Box) -> None:
-        distance = sum(
-            max(1, low - clues[at].matches, clues[at].matches - high) for at, low, high in box
-        )
-        heappush(boxes, (distance, sum(high - low for _, low, high in box), box))
+    def push(box: Box, wrong: Block) -> None:
+        by_clue = ([b for b in box if b.row in clue_rows(puzzle, clue)] for clue in wrong)
+        least = sum(max(1, distance(puzzle, bands)) for bands in by_clue)
+        heappush(boxes, (least, sum(high - low for _, low, high in box), box, wrong))
 
     for wrong in wrong_sets:
-        push(tuple((at, 0, subsets.puzzle.length) for at in wrong))
+        push(tuple(Band(row, 0, puzzle.scoring.most) for row in subsets.rows(wrong)), wrong)
     while boxes and shortlist.within(boxes[0][0]) <= limit:
-        _, width, box = heappop(boxes)
-        secrets = subsets.secrets(subsets.without(at for at, _, _ in box), FEW, budget, box)
+        _, width, box, wrong = heappop(boxes)
+        secrets = subsets.secrets(subsets.without(wrong), FEW, budget, box)
         if len(secrets) < FEW:
-            shortlist.add_every(secrets)
+            shortlist.add_every(secrets, budget)
             continue
-        for secret in secrets:
-            shortlist.add(secret)
+        for code in secrets:
+            shortlist.add(code)
         if width:
-            *others, (at, low, high) = sorted(box, key=lambda band: band[2] - band[1])
-            seen = matches(clues[at].guess, secrets[0])
+            *others, (row, low, high) = sorted(box, key=lambda band: band.high - band.low)
+            seen = puzzle.tallies(secrets[0])[row]
             for start, end in (low, seen - 1), (seen, seen), (seen + 1, high):
                 if start <= end:
-                    push((*others, (at, start, end)))
+                    push((*others, Band(row, start, end)), wrong)

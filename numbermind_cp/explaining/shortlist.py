@@ -1,69 +1,75 @@
 """The best repairs seen so far."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 from heapq import nsmallest
+from typing import NamedTuple
 
-from ..puzzle import Puzzle
+from ..model.lowering import clue_rows
+from ..puzzle import Code, Puzzle
 from ..runtime.budget import Budget
-from ..solving.check import Mismatch, mismatches
-
-Changes = tuple[Mismatch, ...]
+from ..solving.subsets import Band
 
 
-@dataclass(frozen=True)
-class Repair:
-    """With these changes to the counts, `secret` fits.
+class NearMiss(NamedTuple):
+    """A secret, the clues that it breaks, and the tallies that it gives those.
 
-    `unique` says whether it is then the only secret that fits, and is None if that stayed open.
+    `distance` is how far the tallies lie from the stated ones in all. `unique` says whether no
+    other secret gives them, and is None while that is open.
     """
 
-    secret: str
-    changes: Changes
-    unique: bool | None
+    distance: int
+    clues: tuple[int, ...]
+    tallies: tuple[Band, ...]
+    code: Code
+    unique: bool | None = None
 
 
 class Shortlist:
     """Every secret is a repair: of the clues that it breaks. Those that break fewest are kept."""
 
-    def __init__(self, puzzle: Puzzle, budget: Budget) -> None:
+    def __init__(self, puzzle: Puzzle) -> None:
         self._puzzle = puzzle
-        self._budget = budget
-        self._repairs: dict[Changes, Repair] = {}
+        self._repairs: dict[tuple[Band, ...], NearMiss] = {}
         self.fewest = len(puzzle.clues)
 
     def __len__(self) -> int:
         return len(self._repairs)
 
-    def add(self, secret: str) -> Changes:
-        self._budget.check()
-        changes = mismatches(self._puzzle, secret)
-        if len(changes) < self.fewest:
-            self.fewest, self._repairs = len(changes), {}
-        if len(changes) == self.fewest:
-            known = self._repairs.setdefault(changes, Repair(secret, changes, None))
-            if known.secret != secret:
-                self._repairs[changes] = Repair(min(secret, known.secret), changes, False)
-        return changes
+    def add(self, code: Code) -> tuple[Band, ...]:
+        puzzle = self._puzzle
+        clues = tuple(puzzle.broken_clues(code))
+        if len(clues) > self.fewest:
+            return ()
+        if len(clues) < self.fewest:
+            self.fewest, self._repairs = len(clues), {}
+        scored = puzzle.tallies(code)
+        rows = (row for clue in clues for row in clue_rows(puzzle, clue))
+        tallies = tuple(Band(row, scored[row], scored[row]) for row in rows)
+        found = NearMiss(distance(puzzle, tallies), clues, tallies, code)
+        known = self._repairs.setdefault(tallies, found)
+        if known.code != code:
+            self._repairs[tallies] = found._replace(code=min(code, known.code), unique=False)
+        return tallies
 
-    def add_every(self, secrets: Iterable[str]) -> None:
+    def add_every(self, secrets: Iterable[Code], budget: Budget) -> None:
         """Add secrets that leave out no other secret with the same changes."""
-        for changes in {self.add(secret) for secret in secrets}.intersection(self._repairs):
-            if self._repairs[changes].unique is None:
-                self._repairs[changes] = replace(self._repairs[changes], unique=True)
+        added = set()
+        for code in secrets:
+            budget.check()
+            added.add(self.add(code))
+        for tallies in added.intersection(self._repairs):
+            if self._repairs[tallies].unique is None:
+                self._repairs[tallies] = self._repairs[tallies]._replace(unique=True)
 
-    def best(self, most: int) -> list[Repair]:
+    def best(self, most: int) -> list[NearMiss]:
         """The smallest change first, and then by clue."""
-        return nsmallest(most, self._repairs.values(), key=_rank)
+        return nsmallest(most, self._repairs.values())
 
     def within(self, distance: int) -> int:
-        """How many of the repairs move the counts by no more than this in all."""
-        return sum(_distance(changes) <= distance for changes in self._repairs)
+        """How many of the repairs move the tallies by no more than this in all."""
+        return sum(repair.distance <= distance for repair in self._repairs.values())
 
 
-def _distance(changes: Iterable[Mismatch]) -> int:
-    return sum(abs(change.actual - change.stated) for change in changes)
-
-
-def _rank(repair: Repair) -> tuple[int, list[tuple[int, int]]]:
-    return _distance(repair.changes), [(change.clue, change.actual) for change in repair.changes]
+def distance(puzzle: Puzzle, bands: Iterable[Band]) -> int:
+    """The least that the tallies must move from the stated ones, to lie within the bands."""
+    return sum(max(0, low - puzzle.high[row], puzzle.low[row] - high) for row, low, high in bands)

@@ -1,0 +1,49 @@
+"""Plant regraded questions and wrong scores in samples of real answer sheets."""
+
+import csv
+import json
+import random
+from pathlib import Path
+from typing import NamedTuple
+
+import numbermind_cp as nm
+
+# Each regraded question with what it accepts, and each wrong score's clue with the right score.
+Planted = tuple[tuple[tuple[int, tuple[str, ...] | str], ...], tuple[tuple[int, int], ...]]
+BLANKS = ("NA", "8")
+# A wrong score is off by at most this.
+SLIP = 5
+
+
+class Exam(NamedTuple):
+    sheets: list[list[str]]
+    key: list[str]
+
+
+def real_exam(cases: Path, name: str) -> Exam:
+    key = json.loads((cases / "exams" / "keys.json").read_text("utf-8"))[name]
+    _, *rows = csv.reader((cases / "exams" / f"{name}.csv").read_text("utf-8").splitlines())
+    return Exam([["" if cell in BLANKS else cell for cell in row[: len(key)]] for row in rows], key)
+
+
+def planted_audit(
+    exam: Exam, sheets: int, regrades: int, wrong: int, seed: int
+) -> tuple[nm.Puzzle, Planted]:
+    """A sample of the sheets with its alphabet left to be inferred, and the faults in it."""
+    rng = random.Random(f"audit {seed}")
+    sample, length = rng.sample(exam.sheets, sheets), len(exam.key)
+    accepted: list[tuple[str, ...] | str] = [(answer,) for answer in exam.key]
+    regraded = sorted(rng.sample(range(length), regrades))
+    for at in regraded:
+        second = rng.choice(sorted({sheet[at] for sheet in sample} - {exam.key[at], ""}))
+        accepted[at] = rng.choice(["all", (), tuple(sorted([exam.key[at], second]))])
+    scores = [
+        sum(each == "all" or answer in each for answer, each in zip(sheet, accepted, strict=True))
+        for sheet in sample
+    ]
+    changes = tuple((at + 1, scores[at]) for at in sorted(rng.sample(range(sheets), wrong)))
+    for clue, right in changes:
+        near = range(max(right - SLIP, 0), min(right + SLIP, length) + 1)
+        scores[clue - 1] = rng.choice([score for score in near if score != right])
+    questions = tuple((at + 1, accepted[at]) for at in regraded)
+    return nm.Puzzle(sample, scores=scores), (questions, changes)
