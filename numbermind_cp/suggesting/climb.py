@@ -1,141 +1,104 @@
-"""Find a good guess by changing one position at a time, where there are too many to try all."""
+"""Find a good guess by small changes, where there are too many guesses to try them all."""
 
+import random
 from collections.abc import Iterator, Sequence
-from typing import Any, Protocol
+from math import inf
+from typing import Protocol
 
-import numpy as np
-from numpy.typing import NDArray
+from ..puzzle import Code
+from ..runtime.kernel import WORK_PER_MS
+from ..strategies.game import Game
 
-from ..counting.estimate import Estimate
-from ..model.reduction import Reduction
-from ..runtime.budget import Budget
+# The symbol that each of some positions is to take.
+Move = dict[int, int]
 
-Array = NDArray[Any]
-
-# NumPy's overhead for one position, in the elements that it could have processed instead.
-STEP_WORK = 10_000
 MOST_SWEEPS = 20
+# Under linking rules, a position may trade with so many others in one step.
+MOST_TRADES = 24
+# Python's share of weighing one move.
+MOVE_WORK = WORK_PER_MS // 250
 
 
 class Judge(Protocol):
-    """Each position's symbol adds a vector to a sum, and the cost of a guess is read from that."""
+    """`symbols` has those worth trying at each position. A lower cost is better."""
 
-    length: int
-    symbols: int
+    symbols: Sequence[Sequence[int]]
+    work: int
 
-    def parts(self, positions: Array, symbols: Array) -> Array: ...
-    def costs(self, sums: Array) -> Array: ...
-    def start(self, rng: np.random.Generator) -> Array: ...
+    def start(self, rng: random.Random) -> list[int]:
+        """Take up a new guess that keeps the rules."""
+
+    def costs(self, guess: list[int], moves: Sequence[Move]) -> Sequence[float]: ...
+
+    def make(self, guess: list[int], move: Move) -> None:
+        """Hear of a move, just before it changes the guess."""
 
 
 class ListJudge:
-    """The sum is each secret's matches. The cost is the worst case, then how uneven the rest is."""
+    """The cost is the worst case over a list of secrets, and then how uneven the rest is."""
 
-    def __init__(self, secrets: Sequence[str], symbols: int) -> None:
-        self.length, self.symbols = len(secrets[0]), symbols
-        flat = np.frombuffer("".join(secrets).encode("latin-1"), np.uint8)
-        self._columns = np.ascontiguousarray(flat.reshape(len(secrets), -1).T)
+    def __init__(self, game: Game, secrets: Sequence[Code]) -> None:
+        self._game, self._secrets, self._scorer = game, secrets, game.scorer(secrets)
+        every = map(game.puzzle.allowed, range(game.puzzle.length))
+        self.symbols = game.useful_symbols(secrets) if game.positions_apart else list(every)
+        self.work = 0
 
-    def parts(self, positions: Array, symbols: Array) -> Array:
-        matches: Array = self._columns[positions] == symbols.astype(np.uint8)[:, None]
-        return matches.astype(np.int16)
+    def start(self, rng: random.Random) -> list[int]:
+        return list(map(ord, rng.choice(self._secrets)))
 
-    def costs(self, sums: Array) -> Array:
-        least = sums.min()
-        width = int(sums.max() - least) + 1
-        slots = sums + (np.arange(len(sums)) * width - least)[:, None]
-        left = np.bincount(slots.ravel(), minlength=width * len(sums)).reshape(-1, width)
-        costs: Array = left.max(axis=1) + np.square(left / sums.shape[1]).sum(axis=1)
+    def costs(self, guess: list[int], moves: Sequence[Move]) -> list[float]:
+        code, before, costs = "".join(map(chr, guess)), self._scorer.work, []
+        for move in moves:
+            sizes = self._scorer.split(self._game.shown(moved(code, move))).values()
+            costs.append(max(sizes) + sum([size * size for size in sizes]) / len(self._secrets) ** 2)
+        self.work += self._scorer.work - before + MOVE_WORK * len(moves) + 50 * len(guess)
         return costs
 
-    def start(self, rng: np.random.Generator) -> Array:
-        return self._columns[:, rng.integers(self._columns.shape[1])].astype(np.intp)
+    def make(self, guess: list[int], move: Move) -> None:
+        pass
 
 
-class VarianceJudge:
-    """Takes the matches as normal, so the more they vary, the smaller the worst case.
-
-    The sum is the mean, the variance if positions were independent, and the guess's overlap with
-    the clues, whose square is the part of that variance which the clues have taken away.
-    """
-
-    def __init__(self, reduction: Reduction, budget: Budget) -> None:
-        self.length, self.symbols = reduction.original.groups, len(reduction.original.group(0))
-        cells = reduction.model.cells
-        self.estimate = Estimate(reduction.model, reduction.multiplicity, budget)
-        chance = self.estimate.chances[:cells] / np.asarray(reduction.multiplicity)
-        overlap = chance[:, None] * self.estimate.pushes[:cells]
-        live = np.column_stack([chance, chance * (1 - chance), overlap])
-        # The last two lines are for a settled cell, and for one that is ruled out.
-        self._table = np.vstack([live, np.zeros((2, live.shape[1]))])
-        self._table[-2, 0] = 1
-        lines = np.array(reduction.cell_map)
-        lines[list(reduction.settled)] = -2
-        self._lines = lines.reshape(self.length, self.symbols)
-
-    def parts(self, positions: Array, symbols: Array) -> Array:
-        parts: Array = self._table[self._lines[positions, symbols]]
-        return parts
-
-    def costs(self, sums: Array) -> Array:
-        costs: Array = np.square(sums[:, 2:]).sum(axis=1) - sums[:, 1]
-        return costs
-
-    def start(self, rng: np.random.Generator) -> Array:
-        chances = self._table[self._lines, 0]
-        start: Array = (chances * rng.random(chances.shape)).argmax(axis=1)
-        return start
-
-    def moments(self, guess: str) -> tuple[float, float]:
-        """The mean and the variance of a guess's matches."""
-        sums = self.parts(np.arange(self.length), np.array([*map(ord, guess)])).sum(axis=0)
-        return float(sums[0]), max(0.01, -float(self.costs(sums[None])[0]))
+def moved(code: Code, move: Move) -> Code:
+    for position, symbol in move.items():
+        code = code[:position] + chr(symbol) + code[position + 1 :]
+    return code
 
 
-def climb(judge: Judge, distinct: bool, seed: int, work: int, budget: Budget) -> Iterator[str]:
+def climb(game: Game, judge: Judge, work: float) -> Iterator[Code]:
     """Climb from random starts for about this much work, and yield each new best guess."""
-    rng, least = np.random.default_rng(abs(seed)), np.inf
+    rng, least = random.Random(game.settings.seed), inf
+    positions = [at for at, symbols in enumerate(judge.symbols) if len(symbols) > 1]
     while True:
         guess = judge.start(rng)
-        if distinct:
-            guess = _without_repeats(guess, judge.symbols)
-        sums = judge.parts(np.arange(judge.length), guess).sum(axis=0)
         for _ in range(MOST_SWEEPS):
             changed = False
-            for position in rng.permutation(judge.length):
-                budget.check()
-                changed |= _improve(judge, guess, sums, position, distinct)
-            work -= judge.length * (STEP_WORK + judge.symbols * len(sums))
-            if not changed or work <= 0:
+            for position in rng.sample(positions, len(positions)):
+                game.budget.check()
+                if judge.work < 2 * work:
+                    others = rng.sample(positions, min(len(positions), MOST_TRADES * (not game.free)))
+                    changed |= _improve(game, judge, guess, position, others)
+            if not changed or judge.work >= work:
                 break
-        cost = judge.costs(sums[None])[0]
-        if cost < least:
+        if (cost := judge.costs(guess, [{}])[0]) < least:
             least = cost
             yield "".join(map(chr, guess))
-        if work <= 0:
+        if judge.work >= work or not positions:
             return
 
 
-def _improve(judge: Judge, guess: Array, sums: Array, position: int, distinct: bool) -> bool:
-    """Give a position its best symbol, in place. With `distinct`, a symbol in use is swapped."""
-    symbols, held = np.arange(judge.symbols), guess[position]
-    parts = judge.parts(np.full(judge.symbols, position), symbols)
-    options = parts + (sums - parts[held]).astype(parts.dtype)
-    if distinct:
-        others = np.flatnonzero(guess != held)
-        given = judge.parts(others, np.full(len(others), held))
-        options[guess[others]] += given - judge.parts(others, guess[others])
-    costs = judge.costs(options)
-    best = costs.argmin()
-    if costs[best] > costs[held] - 1e-9:
-        return False
-    if distinct:
-        guess[guess == best] = held
-    guess[position], sums[:] = best, options[best]
-    return True
-
-
-def _without_repeats(guess: Array, symbols: int) -> Array:
-    repeats = np.setdiff1d(np.arange(len(guess)), np.unique(guess, return_index=True)[1])
-    guess[repeats] = np.setdiff1d(np.arange(symbols), guess)[: len(repeats)]
-    return guess
+def _improve(game: Game, judge: Judge, guess: list[int], position: int, others: list[int]) -> bool:
+    """Make the best move at a position that keeps the rules, if any is a gain."""
+    moves = [{position: symbol} for symbol in judge.symbols[position] if symbol != guess[position]]
+    moves += game.trades(guess, position, others)
+    now, *costs = judge.costs(guess, [{}, *moves])
+    code = "" if game.free else "".join(map(chr, guess))
+    for index in sorted(range(len(moves)), key=costs.__getitem__):
+        if costs[index] > now - 1e-9:
+            break
+        if game.free or game.allows(moved(code, moves[index])):
+            judge.make(guess, moves[index])
+            for at, symbol in moves[index].items():
+                guess[at] = symbol
+            return True
+        judge.work += MOVE_WORK + 100 * len(guess)
+    return False

@@ -1,0 +1,63 @@
+"""What `suggest`, `strategy` and `play` have in common."""
+
+from collections.abc import Mapping
+from math import log10
+from typing import TYPE_CHECKING
+
+import click
+
+from ..puzzle import Puzzle, Secret
+from .numbers import brief, power_of_ten
+from .output import secret_text
+
+if TYPE_CHECKING:
+    from ..suggesting.suggest import SuggestResult
+
+BAR = 30
+
+tries_option = click.option(
+    "--tries", type=int, metavar="N", help="Win as many games as N more guesses can."
+)
+
+
+def guess_text(puzzle: Puzzle, guess: Secret) -> str:
+    """A guess as a clue line has it: in pairs, where the positions have labels."""
+    if not puzzle.positions:
+        return secret_text(guess)
+    pairs = zip(puzzle.positions, guess, strict=True)
+    named = [f"{position}={symbol}" for position, symbol in pairs if symbol in puzzle.symbols]
+    plain = all(len(pair.replace(",", " ").split()) == 1 for pair in named)
+    return " ".join(named) if plain else secret_text(tuple(named))
+
+
+def amount(number: int, estimated: bool) -> str:
+    return f"~{power_of_ten(log10(number))}" if estimated else brief(number)
+
+
+def merit(result: "SuggestResult") -> str:
+    """What is known of how good the guess is: for the whole game, or only for this turn."""
+    if not result.finished:
+        return "It is the best found before the run stopped."
+    if result.optimal and result.tries == 1:
+        return "It is best for the game: the last try must be one of the secrets."
+    if result.total is None:
+        if result.exact:
+            return "It is best for this turn: no guess leaves fewer. The game was not solved."
+        return "It is a heuristic's choice for this turn."
+    secrets = sum(reply.leaves for reply in result.replies)
+    best = "best for the game" if result.optimal else "the best found for the game, not proved"
+    average = f"{result.total / secrets:.4g} guesses on average"
+    if result.tries is None:
+        return f"It is {best}: {average}, this one included."
+    return f"It is {best}: {result.tries} tries win {result.won:,} of {secrets:,}, in {average}."
+
+
+def bar_chart(key: str, value: str, rows: Mapping[str, tuple[str, int]]) -> list[str]:
+    """Two columns under these headings, and a bar. Each row has its amount as text and as a number."""
+    left = max(map(len, [key, *rows]))
+    right = max(len(value), *(len(text) for text, _ in rows.values()))
+    longest = max(amount for _, amount in rows.values())
+    return [f"{key:>{left}}  {value:>{right}}"] + [
+        f"{name:>{left}}  {text:>{right}}  {'#' * (BAR * amount // longest)}".rstrip()
+        for name, (text, amount) in rows.items()
+    ]

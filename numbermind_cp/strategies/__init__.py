@@ -1,0 +1,1 @@
+"""`strategy`: the best way to play a game to its end."""

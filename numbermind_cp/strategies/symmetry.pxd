@@ -1,0 +1,26 @@
+from numbermind_cp.runtime.kernel cimport Kernel
+
+
+cdef class Symmetry(Kernel):
+    cdef int guesses
+    cdef int length
+    cdef int symbols
+    cdef int linked
+    cdef int orders
+    cdef int mask
+    cdef int* order
+    cdef int* cells
+    cdef int* slots
+    cdef int* keys
+    cdef int* counts
+    cdef long long* signature
+    cdef long long* position_signature
+    cdef int* image
+    cdef int* taken
+    cdef int* moved
+    cdef int* mapped
+    cdef int* inside
+    cdef int* lowest
+    cdef int found
+
+    cdef int orbits(self, int* members, int first, int size) noexcept nogil
