@@ -2,7 +2,6 @@
 
 import json
 import random
-from functools import cache
 from itertools import product
 
 import pytest
@@ -15,45 +14,11 @@ from numbermind_cp.strategies import game as games
 from numbermind_cp.strategies import optimiser, planner
 from numbermind_cp.strategies.strategy import strategy
 
+from .plain_games import minimax, played, tiny_games
 from .ruled_puzzles import KINDS, ruled_puzzle
 from .truth import allowed_secrets, brute_force, true_score
 
 EIGHT_WORDS = "bell bowl cast city code crop dear debt".split()
-
-
-def played(puzzle, guess):
-    """Under pairing, each pair is named once."""
-    if not puzzle.pairing:
-        return guess
-    return [s if puzzle.symbols.index(s) > at else "" for at, s in enumerate(guess)]
-
-
-def minimax(puzzle):
-    """For a number of tries, the least (games lost, guesses), by trying every guess every time."""
-    secrets = brute_force(puzzle)
-    table = [
-        [None if s == guess else true_score(puzzle, played(puzzle, guess), s) for s in secrets]
-        for guess in allowed_secrets(puzzle)
-    ]
-
-    @cache
-    def best(left, tries):
-        if not tries:
-            return len(left), 0
-        splits = set()
-        for row in table:
-            classes = {}
-            for secret in left:
-                classes.setdefault(row[secret], []).append(secret)
-            classes.pop(None, None)
-            splits.add(frozenset(map(tuple, classes.values())))
-        costs = [
-            [(0, len(left)), *(best(each, min(tries - 1, len(each))) for each in split)]
-            for split in splits - {frozenset([left])}
-        ]
-        return min(tuple(map(sum, zip(*cost, strict=True))) for cost in costs)
-
-    return lambda tries: best(tuple(range(len(secrets))), tries or len(secrets))
 
 
 def follow(puzzle, tree, secret):
@@ -74,14 +39,6 @@ def check_tree(puzzle, result):
     assert result.total == sum(guesses for guesses, _ in games)
     assert result.won == sum(won for _, won in games) == sum(result.wins.values())
     assert result.worst_case == max(games)[0]
-
-
-def tiny_games(kind, seeds):
-    for seed in range(seeds):
-        puzzle = ruled_puzzle(seed, kind, 260 if kind == "pairing" else 40)
-        puzzle = puzzle.with_clues(puzzle.clues[: seed % 2])
-        if 0 < len(brute_force(puzzle)) <= 27:
-            yield puzzle
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -114,7 +71,10 @@ def test_guesses_in_one_orbit_split_the_secrets_alike(kind):
         symmetry = game.symmetry(list(map(puzzle.encode, guesses)))
         kept = symmetry.representatives([guesses.index(secret) for secret in secrets])
         shapes = [
-            (guess in secrets, *sorted(true_score(puzzle, played(puzzle, guess), s) for s in secrets))
+            (
+                guess in secrets,
+                *sorted(true_score(puzzle, played(puzzle, guess), s) for s in secrets),
+            )
             for guess in guesses
         ]
         assert {shapes[at] for at in kept} == set(shapes)
@@ -123,8 +83,8 @@ def test_guesses_in_one_orbit_split_the_secrets_alike(kind):
 @pytest.mark.parametrize(
     "rules",
     [
-        {"options": {0: "12", 2: "234"}},
-        {"points": [1, 1, 2, 2], "feedback": None},
+        {"options": {0: "1,2", 2: "2,3,4"}},
+        {"points": [1, 1, 2, 2], "feedback": None, "alphabet": "1-3"},
         {"uses": {"1": (0, 1)}},
         {"constraints": [nm.Constraint({(0, "1"): 1, (1, "2"): 1}, 0, 1)]},
         {"candidates": random.Random(0).sample(list(map("".join, product("1234", repeat=4))), 200)},

@@ -38,7 +38,9 @@ def command(output: str | None, **given: Any) -> int:
             _write(output, to_json(figures, "seconds", tree=result.tree) + "\n")
         if output != "-" or not result.tree:
             say(to_json(figures, "tree") if as_json else _text(puzzle, result))
-        return exits.DONE if result.optimal else exits.NO if result.secrets == 0 else exits.OUT_OF_TIME
+        return (
+            exits.DONE if result.optimal else exits.NO if result.secrets == 0 else exits.OUT_OF_TIME
+        )
 
     return run_each(strategy, report, output and "-o", **given)
 
@@ -62,13 +64,22 @@ def _text(puzzle: Puzzle, result: StrategyResult) -> str:
         if lost := (result.secrets or 0) - (result.won or 0):
             rows["lost"] = f"{lost:,}", lost
         chart = bar_chart("guesses", "secrets", rows)
-        lines = [guess_text(puzzle, result.guess), _figures(result), _verdict(result), "", *chart, ""]
+        lines = [
+            guess_text(puzzle, result.guess),
+            _figures(result),
+            _verdict(result),
+            "",
+            *chart,
+            "",
+        ]
     return "\n".join([*lines, describe_puzzle(puzzle)])
 
 
 def _figures(result: StrategyResult) -> str:
     secrets = plural(result.secrets or 0, "secret")
-    wins = f"finds {secrets}" if result.won == result.secrets else f"wins {result.won:,} of {secrets}"
+    wins = (
+        f"finds {secrets}" if result.won == result.secrets else f"wins {result.won:,} of {secrets}"
+    )
     return (
         f"Starting with this guess, the strategy {wins} in {result.average:.4g} guesses on average "
         f"({result.total:,} in all), and {result.worst_case} at worst."

@@ -53,7 +53,7 @@ def merit(result: "SuggestResult") -> str:
 
 
 def bar_chart(key: str, value: str, rows: Mapping[str, tuple[str, int]]) -> list[str]:
-    """Two columns under these headings, and a bar. Each row has its amount as text and as a number."""
+    """Two headed columns, and a bar. A row has its amount in words and as a number."""
     left = max(map(len, [key, *rows]))
     right = max(len(value), *(len(text) for text, _ in rows.values()))
     longest = max(amount for _, amount in rows.values())

@@ -9,6 +9,7 @@ from math import prod
 
 from ..backends import Solutions
 from ..counting.counter import ModelCounter
+from ..counting.work import allowance
 from ..model.lowering import Lowering
 from ..model.model import Model
 from ..puzzle import Code, Puzzle
@@ -37,6 +38,8 @@ class Game:
 
     def __init__(self, puzzle: Puzzle, settings: Settings, budget: Budget) -> None:
         self.puzzle, self.settings, self.budget = puzzle, settings, budget
+        # A quarter of the time limit, as work.
+        self.long_step = allowance(budget.remaining() + budget.elapsed()) / 4
         self.lowering = Lowering(puzzle)
         self.model = model = self.lowering.model(budget)
         # Each auxiliary group has one row, which only gives it its value.

@@ -5,6 +5,7 @@ from contextlib import suppress
 from math import inf
 from threading import Thread
 
+from ..counting.work import work_in
 from ..puzzle import Code
 from ..runtime.errors import OutOfTime
 from ..runtime.interrupts import ctrl_c_deferred
@@ -76,7 +77,7 @@ class Optimiser:
         if gap() > 1:
             self.raise_floor(goal, 1, work)
         while gap() and self.work_left > 0:
-            share = min(work, self._game.budget.remaining() * 1000 * WORK_PER_MS / 4)
+            share = min(work, work_in(self._game.budget.remaining()) / 4)
             if self.raise_floor(goal, beta(), share):
                 break
             self._take(goal, breadth, beta(), share / 2)

@@ -485,7 +485,9 @@ def _list_candidates(
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _bring_best_forward(values: cython.p_longlong, begin: cython.int, end: cython.int) -> cython.int:
+def _bring_best_forward(
+    values: cython.p_longlong, begin: cython.int, end: cython.int
+) -> cython.int:
     best: cython.int = begin
     index: cython.int
     for index in range(begin + 1, end):

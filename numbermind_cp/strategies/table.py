@@ -1,8 +1,8 @@
 """The table of replies: a row for each secret, and a column for each guess.
 
-The kinds of reply are numbered from 0, which is the win. The *gain* of a guess on a set of secrets is the
-number of different replies that it gets, with a win counted twice. It is what the search asks for
-most, so each reply is also kept as a *mark*: bit r + 1 for reply r, and two bits for the win. A
+The kinds of reply are numbered from 0, which is the win. The *gain* of a guess on a set of secrets
+is the number of different replies that it gets, with a win counted twice. The search asks for that
+most, so each reply is also kept as a *mark*: bit r + 1 for kind r, and two bits for the win. A
 gain is then the number of bits in the OR of the set's rows, which takes many guesses at a time.
 """
 

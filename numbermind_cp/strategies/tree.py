@@ -49,7 +49,7 @@ class Goal(NamedTuple):
 
 
 class Replay(NamedTuple):
-    """`wins` counts secrets by the guess that wins them. `total` has the lost games' guesses too."""
+    """`wins` counts secrets by the guess that wins them. `total` includes the lost games."""
 
     wins: dict[int, int]
     total: int

@@ -100,7 +100,7 @@ class Advisor:
         open_positions = sum(reduction.model.copies) if reduction else 0
         if open_positions**2 * log10(len(game.puzzle.alphabet)) > MOST_DIGITS:
             return None
-        work = min(work, game.budget.remaining() * 1000 * WORK_PER_MS / 4)
+        work = min(work, game.long_step)
         sums = count_replies(game.model, self._rows(guess), game.settings, game.budget, work)
         if sums is None:
             return None
@@ -125,9 +125,8 @@ class Advisor:
         if counter.exact and counter.lower_bound > most and guesses:
             if self._count_every(guesses):
                 return
-        if counter.exact and counter.lower_bound <= MOST_SECRETS * self._effort:
-            affordable = self._affordable(counter.lower_bound)
-            if Guesses(game, reduction).size <= affordable if game.positions_apart else True:
+        if game.positions_apart and counter.exact and counter.lower_bound <= self._work(MOST_SECRETS):
+            if Guesses(game, reduction).size <= self._affordable(counter.lower_bound):
                 most = max(most, counter.lower_bound)
         if counter.lower_bound <= most and counter.log_estimate() <= log(2 * most + 1):
             if self._from_secrets(most):
@@ -238,7 +237,9 @@ class Advisor:
         if self._normal.log_count <= LOG_SAMPLED or game.puzzle.scoring.tallies_present:
             draws, seed = min(DRAWS, MOST_DRAWN_SYMBOLS // game.puzzle.length), game.settings.seed
             work = self._work(SAMPLING_WORK)
-            if sample := draw_secrets(reduction, game.lowering.grid, draws, work, seed, game.budget):
+            if sample := draw_secrets(
+                reduction, game.lowering.grid, draws, work, seed, game.budget
+            ):
                 judge = ListJudge(game, sample)
         for guess in climb(game, judge, self._work(CLIMBING_WORK)):
             if not (self.advice and self.advice.counted):

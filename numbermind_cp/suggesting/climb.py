@@ -50,7 +50,9 @@ class ListJudge:
         code, before, costs = "".join(map(chr, guess)), self._scorer.work, []
         for move in moves:
             sizes = self._scorer.split(self._game.shown(moved(code, move))).values()
-            costs.append(max(sizes) + sum([size * size for size in sizes]) / len(self._secrets) ** 2)
+            costs.append(
+                max(sizes) + sum([size * size for size in sizes]) / len(self._secrets) ** 2
+            )
         self.work += self._scorer.work - before + MOVE_WORK * len(moves) + 50 * len(guess)
         return costs
 
@@ -75,7 +77,9 @@ def climb(game: Game, judge: Judge, work: float) -> Iterator[Code]:
             for position in rng.sample(positions, len(positions)):
                 game.budget.check()
                 if judge.work < 2 * work:
-                    others = rng.sample(positions, min(len(positions), MOST_TRADES * (not game.free)))
+                    others = rng.sample(
+                        positions, min(len(positions), MOST_TRADES * (not game.free))
+                    )
                     changed |= _improve(game, judge, guess, position, others)
             if not changed or judge.work >= work:
                 break

@@ -53,7 +53,9 @@ class NormalJudge:
 
     def start(self, rng: random.Random) -> list[int]:
         if self._game.free:
-            guess = [symbols[min(rng.choices(range(len(symbols)), k=3))] for symbols in self.symbols]
+            guess = [
+                symbols[min(rng.choices(range(len(symbols)), k=3))] for symbols in self.symbols
+            ]
         else:
             guess = list(map(ord, self._allowed))
         self._sums = self._parts([*enumerate(guess)]).sum(axis=0)
@@ -77,7 +79,10 @@ class NormalJudge:
         axes = []
         for mean, variance in zip(means, covariance.diagonal(), strict=True):
             reach = 4 * sqrt(variance) + 1
-            low, high = max(0, int(mean - reach)), min(self._game.puzzle.scoring.most, int(mean + reach))
+            low, high = (
+                max(0, int(mean - reach)),
+                min(self._game.puzzle.scoring.most, int(mean + reach)),
+            )
             sums = range(low, high + 1, 1 + (high - low) // MOST_REPLIES)
             axes.append([total for total in sums if step is None or total in step])
         replies = [sums for sums in product(*axes) if sums[0] <= sums[-1]]
@@ -130,5 +135,7 @@ class NormalJudge:
         expected = adds * self._chances
         by_group = np.add.reduceat(expected, self._game.model.group_start[:-1], axis=1)
         overlap = adds[:, used] @ self._table[self._lines[used], 1:]
-        variances, axes = np.linalg.eigh(expected @ adds.T - by_group @ by_group.T - overlap @ overlap.T)
+        variances, axes = np.linalg.eigh(
+            expected @ adds.T - by_group @ by_group.T - overlap @ overlap.T
+        )
         return by_group.sum(axis=1), axes * np.maximum(variances, 0.01) @ axes.T

@@ -18,7 +18,7 @@ def best_pair(game: Game) -> tuple[Advice, int] | None:
     """
     puzzle, counter = game.puzzle, ModelCounter(game.settings, game.budget, "marginals")
     counter.start(game.model)
-    counter.finish(min(COUNTING_WORK, game.budget.remaining() * 1000 * WORK_PER_MS / 4))
+    counter.finish(min(COUNTING_WORK, game.long_step))
     counter.find_example()
     if counter.exact and not counter.lower_bound:
         return None

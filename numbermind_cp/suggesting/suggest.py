@@ -85,7 +85,9 @@ def suggest(
 class Suggestion:
     """One run of `suggest`, which has a result whenever it is stopped."""
 
-    def __init__(self, puzzle: Puzzle, settings: Settings, budget: Budget, tries: int | None) -> None:
+    def __init__(
+        self, puzzle: Puzzle, settings: Settings, budget: Budget, tries: int | None
+    ) -> None:
         self._puzzle, self._settings, self._budget, self._tries = puzzle, settings, budget, tries
         self.advisor: Advisor | None = None
         self._outlook: Outlook | None = None
