@@ -2,16 +2,24 @@
 
 import random
 from array import array
+from contextlib import closing
+from importlib import import_module
 from itertools import accumulate, combinations_with_replacement, product
 
+import psutil
 import pytest
+from pysat.solvers import Solver
 
-from numbermind_cp.backends import Solutions
+import numbermind_cp as nm
+from benchmarks.families import planted
+from numbermind_cp.backends import Solutions, conquer
+from numbermind_cp.encode.cnf import at_most_clauses
 from numbermind_cp.model.grid import Grid
 from numbermind_cp.model.lowering import build_model
 from numbermind_cp.model.model import Row, bare_model
 from numbermind_cp.runtime.budget import Budget
 from numbermind_cp.runtime.settings import CLAUSE_ENCODINGS, Settings
+from numbermind_cp.search import fits
 
 from .ruled_puzzles import KINDS, ruled_puzzle
 from .truth import brute_force
@@ -66,3 +74,81 @@ def test_every_rule_gives_each_secret_once(choice):
         puzzle = ruled_puzzle(named(choice), kind, space=100)
         found = solutions(build_model(puzzle, Budget()), **choice)
         assert sorted(map(Grid(puzzle).spell, found)) == brute_force(puzzle), kind
+
+
+@pytest.mark.parametrize("encoding", ["kmtotalizer", "mtotalizer"])
+def test_a_modulo_totalizer_allows_the_bound_and_no_more(encoding):
+    rng = random.Random(0)
+    for size in (3, 4, 5, 8, 9, 10, 17, 26):
+        variables = list(range(1, size + 1))
+        for bound in range(1, size - 1):
+            clauses, _ = at_most_clauses(variables, bound, encoding, size)
+            with Solver(bootstrap_with=clauses) as solver:
+                for true in (bound, bound + 1, bound, bound + 1, size, rng.randint(0, size)):
+                    chosen = rng.sample(variables, true)
+                    values = [each if each in chosen else -each for each in variables]
+                    assert solver.solve(values) == (true <= bound)
+
+
+def test_repeated_encoding_leaks_no_memory():
+    """PySAT's own modulo totalizer would lose 5 MB here."""
+    process, literals = psutil.Process(), list(range(1, 201))
+    at_most_clauses(literals, 50, "kmtotalizer", 200)
+    before = process.memory_info().rss
+    for _ in range(100):
+        at_most_clauses(literals, 50, "kmtotalizer", 200)
+    assert process.memory_info().rss - before < 2_000_000
+
+
+@pytest.fixture
+def cubes(monkeypatch):
+    """Cubes so small, and so soon given up, that tiny Models have several. Lists the outcomes."""
+    outcomes = []
+    give_back = conquer._Cubes._give_back
+
+    def noting(self, cube, conflicts):
+        outcomes.append(conflicts)
+        give_back(self, cube, conflicts)
+
+    monkeypatch.setattr(conquer._Cubes, "_give_back", noting)
+    monkeypatch.setattr(conquer, "FIRST_ENTROPY", 1.5)
+    monkeypatch.setattr(fits, "suits_newton", lambda model: model.rows > 0)
+    return outcomes
+
+
+def answered(model, **choice):
+    """Past presolve, which would settle such small Models, straight to the back end."""
+    backend = import_module(f"numbermind_cp.backends.{choice['backend']}")
+    with closing(backend.answers(model, Settings(**choice), Budget(), None)) as answers:
+        return sorted(iter(lambda: next(answers).assignment, None))
+
+
+@pytest.mark.parametrize("choice", [{"backend": "cpsat", "workers": 2}, CHOICES[1]], ids=named)
+def test_cubes_miss_no_solution_and_repeat_none(choice, cubes):
+    for seed in range(30):
+        model, truth = random_model(f"cubes {seed}")
+        assert answered(model, **choice) == truth, seed
+    for kind in KINDS:
+        puzzle = ruled_puzzle("cubes", kind, space=100)
+        found = answered(build_model(puzzle, Budget()), **choice)
+        assert sorted(map(Grid(puzzle).spell, found)) == brute_force(puzzle), kind
+    assert len(cubes) > 60
+
+
+@pytest.mark.parametrize("backend", ["cpsat", "sat"])
+def test_a_cube_that_is_given_up_is_split_and_searched(backend, cubes, monkeypatch):
+    monkeypatch.setattr(conquer, "FIRST_ENTROPY", 100)
+    monkeypatch.setattr(conquer, "PATIENCE", 0.1)
+    model = build_model(planted("uniform", 12, 4, 7, 0)[0], Budget())
+    truth = solutions(model, backend="search")
+    assert answered(model, backend=backend, workers=2) == sorted(truth)
+    assert len(truth) > 10
+    assert None in cubes
+
+
+@pytest.mark.parametrize("backend", ["cpsat", "sat"])
+def test_the_solver_does_the_search_of_a_hard_puzzle(backend, cubes, euler, monkeypatch):
+    monkeypatch.setattr(conquer, "FIRST_ENTROPY", 18)
+    result = nm.solve(euler, backend=backend, workers=1)
+    assert (result.status, result.solutions) == ("unique", ("4640261571849533",))
+    assert sum(filter(None, cubes)) > 20 * len(cubes) > 20

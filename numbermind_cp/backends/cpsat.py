@@ -1,6 +1,7 @@
 """The `cpsat` back end."""
 
 import sys
+from dataclasses import replace
 
 from ..model.model import Model
 from ..runtime.budget import Budget
@@ -27,11 +28,9 @@ def answers(model: Model, settings: Settings, budget: Budget, wanted: int | None
 def worker(model: Model, settings: Settings, wanted: int | None, isolated: bool) -> Worker:
     size = model.cells + len(model.row_cells) + len(model.words or ()) * model.groups
     task = f"{__package__}.cpsat_solver:solve"
-    # Under auto, CP-SAT is there for the structure that the search misses, so it keeps every tool.
-    lean = settings.backend == "cpsat" and settings.presolve and max(model.copies, default=1) == 1
-    arguments = model, settings.threads(), settings.seed, lean, wanted
+    arguments = model, replace(settings, executor=None), wanted
     return Worker(task, *arguments, isolated=isolated or size > DEAF_FROM)
 
 
 def loaded() -> bool:
-    return "ortools.sat.python.cp_model" in sys.modules
+    return "ortools.sat.python.swig_helper" in sys.modules

@@ -1,84 +1,120 @@
 """The part of the `cpsat` back end that drives OR-Tools, away from the main thread."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
 
-from ortools.sat.python import cp_model
+from ortools.sat import cp_model_pb2 as protos
+from ortools.sat.python.swig_helper import SolutionCallback, SolveWrapper
+from ortools.sat.sat_parameters_pb2 import SatParameters
 
-from ..encode.cp_model import add_blocking_clause, to_cp_model
+from ..encode.cp_model import add_blocking_clause, to_proto
 from ..model.model import Assignment, Model
 from ..runtime.errors import InternalError
+from ..runtime.settings import Settings
 from ..runtime.worker import Outlet
-from .protocol import Answer
+from .conquer import conquer, suits_cubes
 
 # A solution and a blocking clause settle uniqueness; any more come faster by enumeration.
 SOLVED_ONE_BY_ONE = 2
+# Presolve has probed and merged already, and cuts cost dense rows more than they save.
+LEAN = {"cp_model_probing_level": 0, "symmetry_level": 0, "cut_level": 0}
+# A cube is over in a millisecond or two, which the LP and a second presolve would multiply.
+IN_CUBES = {
+    **LEAN,
+    "num_workers": 1,
+    "cp_model_presolve": False,
+    "use_sat_inprocessing": False,
+    "new_linear_propagation": False,
+    "linearization_level": 0,
+}
+# Smaller cubes are faster still, but would leave most of the search to the lookahead.
+CONFLICTS_PER_CUBE = 100
 
 
-def solve(
-    outlet: Outlet, model: Model, workers: int, seed: int, lean: bool, wanted: int | None
-) -> None:
-    cp = to_cp_model(model, outlet.check)
-    solver = _new_solver(workers, seed, lean)
-    found: list[Assignment] = []
-    while len(found) < SOLVED_ONE_BY_ONE:
-        if _run(solver, cp, outlet) == cp_model.INFEASIBLE:
-            return outlet.send(Answer(None, "cpsat"))
-        found.append(_assignment(solver.response_proto.solution, model))
-        outlet.send(Answer(found[-1], "cpsat"))
-        if len(found) == wanted:
+def solve(outlet: Outlet, model: Model, settings: Settings, wanted: int | None) -> None:
+    # Under auto, CP-SAT is there for the structure that the search misses, so it keeps every tool.
+    alone = settings.backend == "cpsat"
+    aim = CONFLICTS_PER_CUBE if alone and suits_cubes(model, settings) else None
+    lean = alone and settings.presolve and max(model.copies, default=1) == 1
+    parameters = {
+        # Ctrl-C is left to Python.
+        "catch_sigint_signal": False,
+        "num_workers": settings.threads(),
+        "random_seed": (settings.seed + 1) % 2**31,
+        **(IN_CUBES if aim else LEAN if lean else {}),
+    }
+    solver = partial(_solutions, parameters)
+    conquer(outlet, model, solver, "cpsat", wanted, aim, settings.threads())
+
+
+def _solutions(
+    chosen: dict[str, Any],
+    outlet: Outlet,
+    model: Model,
+    found: Callable[[Assignment], None],
+    limit: int | None,
+) -> int | None:
+    proto = to_proto(model, outlet.check)
+    sent: list[Assignment] = []
+    conflicts = 0
+    while len(sent) < SOLVED_ONE_BY_ONE:
+        parameters = SatParameters(**chosen, max_number_of_conflicts=limit)
+        response = _run(proto, parameters, outlet)
+        conflicts += response.num_conflicts
+        if response.status == protos.INFEASIBLE:
+            return conflicts
+        if response.status == protos.UNKNOWN and limit is not None:
             return None
-        add_blocking_clause(cp, tuple(cell for cell in found[-1] if cell < model.secret_cells))
+        _require(response, protos.OPTIMAL)
+        sent.append(_assignment(response.solution, model))
+        found(sent[-1])
+        add_blocking_clause(proto, tuple(cell for cell in sent[-1] if cell < model.secret_cells))
 
-    # A fresh model, since enumeration would also count the blocking clauses' own variables.
-    solver.parameters.enumerate_all_solutions = True
-    solver.parameters.num_workers = 1
-    lister = _Lister(outlet, model, found)
-    if _run(solver, to_cp_model(model, outlet.check), outlet, lister) != cp_model.OPTIMAL:
-        raise InternalError("CP-SAT did not finish listing the solutions")
-    return outlet.send(Answer(None, "cpsat"))
-
-
-def _new_solver(workers: int, seed: int, lean: bool) -> cp_model.CpSolver:
-    """A solver that leaves Ctrl-C to Python."""
-    solver = cp_model.CpSolver()
-    solver.parameters.catch_sigint_signal = False
-    solver.parameters.num_workers = workers
-    solver.parameters.random_seed = (seed + 1) % 2**31
-    if lean:
-        # Presolve has probed and merged already, and cuts cost dense rows more than they save.
-        solver.parameters.cp_model_probing_level = 0
-        solver.parameters.symmetry_level = 0
-        solver.parameters.cut_level = 0
-    return solver
+    # A fresh proto, since enumeration would also count the blocking clauses' own variables.
+    parameters = SatParameters(**chosen | {"enumerate_all_solutions": True, "num_workers": 1})
+    lister = _Lister(model, found, sent)
+    response = _run(to_proto(model, outlet.check), parameters, outlet, lister)
+    _require(response, protos.OPTIMAL)
+    return conflicts + int(response.num_conflicts)
 
 
 def _run(
-    solver: cp_model.CpSolver,
-    cp: cp_model.CpModel,
+    proto: protos.CpModelProto,
+    parameters: SatParameters,
     outlet: Outlet,
-    callback: cp_model.CpSolverSolutionCallback | None = None,
-) -> int:
-    """OPTIMAL, FEASIBLE or INFEASIBLE. A stop raises OutOfTime."""
+    callback: SolutionCallback | None = None,
+) -> protos.CpSolverResponse:
+    """A stop raises OutOfTime."""
     outlet.check()
+    solver = SolveWrapper()
+    solver.set_parameters(parameters)
+    if callback is not None:
+        solver.add_solution_callback(callback)
     with outlet.stopping_by(solver.stop_search):
-        status: int = solver.solve(cp, callback)
+        response = solver.solve(proto)
     outlet.check()
-    if status in (cp_model.UNKNOWN, cp_model.MODEL_INVALID):
-        raise InternalError(f"CP-SAT gave up with {solver.status_name(status)}")
-    return status
+    return response
 
 
-class _Lister(cp_model.CpSolverSolutionCallback):  # type: ignore[misc]
-    def __init__(self, outlet: Outlet, model: Model, sent: list[Assignment]) -> None:
+def _require(response: protos.CpSolverResponse, status: int) -> None:
+    if response.status != status:
+        raise InternalError(f"CP-SAT gave up with {protos.CpSolverStatus.Name(response.status)}")
+
+
+class _Lister(SolutionCallback):  # type: ignore[misc]
+    def __init__(
+        self, model: Model, found: Callable[[Assignment], None], sent: list[Assignment]
+    ) -> None:
         super().__init__()
-        self._outlet = outlet
         self._model = model
+        self._found = found
         self._sent = sent
 
-    def on_solution_callback(self) -> None:
-        assignment = _assignment(self.response_proto.solution, self._model)
+    def OnSolutionCallback(self) -> None:
+        assignment = _assignment(self.Response().solution, self._model)
         if assignment not in self._sent:
-            self._outlet.send(Answer(assignment, "cpsat"))
+            self._found(assignment)
 
 
 def _assignment(values: Sequence[int], model: Model) -> Assignment:

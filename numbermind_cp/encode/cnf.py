@@ -3,11 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, combinations, pairwise
+from math import isqrt
 
 from pysat.card import CardEnc, EncType
 
 from ..model.model import Assignment, Model, Row
 from .cnf_size import PAIRWISE_UP_TO
+from .modulo_totalizer import ModuloTotalizer
 from .pseudo_boolean import AtMost as AtMost
 from .pseudo_boolean import Clause as Clause
 from .pseudo_boolean import Term, weighted_at_most
@@ -166,6 +168,10 @@ def at_most_clauses(
     literals: list[int], bound: int, encoding: str, variables: int
 ) -> tuple[list[Clause], int]:
     """The clauses for a bound from 1 to `len(literals) - 2`, and the variables in use after."""
+    if encoding.endswith("mtotalizer"):
+        modulus = isqrt(bound if encoding == "kmtotalizer" else len(literals)) + 1
+        totalizer = ModuloTotalizer(literals, bound, modulus, variables)
+        return totalizer.clauses, totalizer.variables
     kind = getattr(EncType, encoding)
     formula = CardEnc.atmost(literals, bound, top_id=variables, encoding=kind)
     return formula.clauses, max(variables, formula.nv)

@@ -84,7 +84,7 @@ def _between(literals: int, low: int, high: int, encoding: str) -> float:
 
 
 def _at_most(literals: int, bound: int, encoding: str) -> float:
-    """Clauses for `sum(literals) <= bound`. The totalizers are fitted to what PySAT writes."""
+    """Clauses for `sum(literals) <= bound`. The totalizers are fitted to measured sizes."""
     if bound >= literals:
         return 0
     if bound == 0:
@@ -97,7 +97,7 @@ def _at_most(literals: int, bound: int, encoding: str) -> float:
         case "totalizer":
             return literals * ((literals - 1) / 2 + log2(literals)) + 1
         case "mtotalizer":
-            return literals * (1.47 * sqrt(literals) + 3)
+            return literals * (1.25 * sqrt(literals) + 0.3 * sqrt(bound) + 2)
         case "kmtotalizer" if bound == 1:
             return 4 * (literals - 1)
         case "kmtotalizer":

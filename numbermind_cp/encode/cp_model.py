@@ -1,20 +1,21 @@
-"""A Model as an OR-Tools CP-SAT model. Variable c is cell c; word selectors follow the cells."""
+"""A Model as an OR-Tools CP-SAT proto. Variable c is cell c; word selectors follow the cells.
+
+Filling the proto in directly is many times faster than going through expressions, and does
+without OR-Tools' `cp_model` module, which imports pandas.
+"""
 
 from collections import Counter
 from collections.abc import Callable
+from types import SimpleNamespace
 
-from ortools.sat.python import cp_model
+from ortools.sat.cp_model_pb2 import CpModelProto
 
 from ..model.model import Assignment, Model, Row
 
 
-def to_cp_model(model: Model, poll: Callable[[], None]) -> cp_model.CpModel:
-    """Booleans, exactly one per position and a linear sum per row; a merged group counts.
-
-    Filling the proto in directly is many times faster than going through expressions.
-    """
-    cp = cp_model.CpModel()
-    proto = cp.proto
+def to_proto(model: Model, poll: Callable[[], None]) -> CpModelProto:
+    """Booleans, exactly one per position and a linear sum per row; a merged group counts."""
+    proto = CpModelProto()
     for group, copies in enumerate(model.copies):
         poll()
         cells = model.group(group)
@@ -23,45 +24,53 @@ def to_cp_model(model: Model, poll: Callable[[], None]) -> cp_model.CpModel:
         if copies == 1:
             proto.constraints.add().exactly_one.literals.extend(cells)
         else:
-            _add_row(cp, Row(cells, copies, copies))
+            _add_row(proto, Row(cells, copies, copies))
     for row in map(model.row, range(model.rows)):
         poll()
-        _add_row(cp, row)
+        _add_row(proto, row)
     if model.words is not None:
-        _add_words(cp, model, poll)
-    return cp
+        _add_words(proto, model, poll)
+    return proto
 
 
-def add_blocking_clause(cp: cp_model.CpModel, cells: Assignment) -> None:
+def add_blocking_clause(proto: CpModelProto, cells: Assignment) -> None:
     """Any other secret has less of one of these cells, since each group's total is fixed."""
     literals = []
     for cell, times in Counter(cells).items():
-        if cp.proto.variables[cell].domain[-1] == 1:
+        if proto.variables[cell].domain[-1] == 1:
             literals.append(~cell)
         else:
-            fewer = cp.new_bool_var("")
-            cp.add(cp.get_int_var_from_proto_index(cell) < times).only_enforce_if(fewer)
-            literals.append(fewer.index)
-    cp.proto.constraints.add().bool_or.literals.extend(literals)
+            literals.append(_new_boolean(proto))
+            _add_row(proto, Row([cell], 0, times - 1))
+            proto.constraints[-1].enforcement_literal.append(literals[-1])
+    proto.constraints.add().bool_or.literals.extend(literals)
 
 
-def _add_row(cp: cp_model.CpModel, row: Row) -> None:
+def _new_boolean(proto: CpModelProto) -> int:
+    proto.variables.add(domain=(0, 1))
+    return len(proto.variables) - 1
+
+
+def _add_row(proto: CpModelProto, row: Row) -> None:
     cells, low, high, coefficients = row
     if low > high:
-        cp.add_bool_or([])
+        proto.constraints.add().bool_or.SetInParent()
         return
-    linear = cp.proto.constraints.add().linear
+    linear = proto.constraints.add().linear
     linear.vars.extend(cells)
     linear.coeffs.extend(coefficients or [1] * len(cells))
     linear.domain.extend((low, high))
 
 
-def _add_words(cp: cp_model.CpModel, model: Model, poll: Callable[[], None]) -> None:
+def _add_words(proto: CpModelProto, model: Model, poll: Callable[[], None]) -> None:
     words = model.words or ()
     for word in words:
         poll()
-        selected = cp.proto.constraints.add(enforcement_literal=[len(cp.proto.variables)])
+        selected = proto.constraints.add(enforcement_literal=[_new_boolean(proto)])
         selected.bool_and.literals.extend(model.word_cells(word))
-        cp.proto.variables.add(domain=(0, 1))
     selectors = range(model.cells, model.cells + len(words))
-    cp.proto.constraints.add().exactly_one.literals.extend(selectors)
+    proto.constraints.add().exactly_one.literals.extend(selectors)
+
+
+def to_cp_model(model: Model, poll: Callable[[], None]) -> SimpleNamespace:
+    return SimpleNamespace(proto=to_proto(model, poll))

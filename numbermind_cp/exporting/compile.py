@@ -145,10 +145,13 @@ def compile(
 
 def to_cp_model(puzzle: Puzzle, *, block: Blocked = None) -> LiveCpModel:
     """The puzzle as an OR-Tools model, to which you can add constraints of your own."""
-    from ..encode.exporters.cpsat import named_model
+    from ortools.sat.python.cp_model import CpModel
+
+    from ..encode.exporters.cpsat import named_proto
 
     require_puzzle(puzzle)
-    cp = named_model(_source(puzzle, block, Budget()))
+    cp = CpModel()
+    cp.proto.CopyFrom(named_proto(_source(puzzle, block, Budget())))
     variable = cp.get_bool_var_from_proto_index
     cells = [{symbol: variable(cell) for symbol, cell in at} for at in _cells(puzzle, 0)]
     return LiveCpModel(cp, tuple(cells), puzzle)

@@ -2,27 +2,27 @@
 
 from itertools import chain
 
-from ortools.sat.python.cp_model import CpModel
+from ortools.sat.cp_model_pb2 import CpModelProto
 
 from ...puzzle.alphabet import describe_alphabet
-from ..cp_model import to_cp_model
+from ..cp_model import to_proto
 from .source import Export, Source
 
 
 def export(source: Source, as_text: bool) -> Export:
-    proto = named_model(source).proto
+    proto = named_proto(source)
     data = str(proto).encode() if as_text else proto.SerializeToString()
     return Export([data], len(proto.variables), len(proto.constraints))
 
 
-def named_model(source: Source) -> CpModel:
+def named_proto(source: Source) -> CpModelProto:
     puzzle, model = source.puzzle, source.model
-    cp = to_cp_model(model, source.budget.check)
-    cp.name = f"Number Mind, alphabet {describe_alphabet(puzzle.alphabet)}"
-    variables, constraints = cp.proto.variables, cp.proto.constraints
+    proto = to_proto(model, source.budget.check)
+    proto.name = f"Number Mind, alphabet {describe_alphabet(puzzle.alphabet)}"
+    variables, constraints = proto.variables, proto.constraints
     for number, cells in enumerate(source.named_cells(), 1):
         for cell, symbol in cells:
             variables[cell].name = f"x[{number},{symbol}]"
     for index, (_, description) in enumerate(chain(source.group_names(), source.row_names())):
         constraints[index].name = description
-    return cp
+    return proto
