@@ -138,7 +138,7 @@ def test_cubes_miss_no_solution_and_repeat_none(choice, cubes):
 @pytest.mark.parametrize("backend", ["cpsat", "sat"])
 def test_a_cube_that_is_given_up_is_split_and_searched(backend, cubes, monkeypatch):
     monkeypatch.setattr(conquer, "FIRST_ENTROPY", 100)
-    monkeypatch.setattr(conquer, "PATIENCE", 0.1)
+    monkeypatch.setattr(conquer, "PATIENCE", 0.01)
     model = build_model(planted("uniform", 12, 4, 7, 0)[0], Budget())
     truth = solutions(model, backend="search")
     assert answered(model, backend=backend, workers=2) == sorted(truth)
