@@ -5,7 +5,8 @@ what the rows still need, and its weight is the chance of reaching it when posit
 independently. Every state makes every move. A move that is kept with probability p has its weight
 divided by p, so the expected weight of each state stays what it was. That is the discrete particle
 filter of Fearnhead and Clifford. To keep the right moves, p goes with the weight times a normal
-approximation of the chance that the remaining positions supply what is needed.
+approximation of the chance that the remaining positions supply what is needed. Near the end,
+where that is a poor guide, a filter made from all their combinations drops the hopeless moves.
 """
 
 # mypy: allow-untyped-decorators, no-warn-return-any
@@ -27,21 +28,28 @@ else:
 
 # States are scored in blocks that fit the fastest cache.
 BLOCK = cython.declare(cython.Py_ssize_t, 128)
+HASH_BITS = 60
 HASH_MASK = cython.declare(cython.longlong, 2**60 - 1)
 # Needs are held as 32-bit floats, which are exact up to here.
 LARGEST_NEED = 1 << 24
 
 
 class Course(NamedTuple):
-    """Position p has the moves from `move_start[p]`. The other arrays hold 32-bit floats.
+    """Position p has the moves from `move_start[p]`.
 
     For each move: its `chance` and `multiplicity`, and its `column`, with a value for each row.
     For the positions after each one: the `least` and `most` that they add to each row, the `mean`,
-    and the `precision` matrix, which is the inverse of the covariance.
+    and the `precision` matrix, which is the inverse of the covariance. These are 32-bit floats.
+
+    A state's hash is the sum of the hashes of its moves. From position `first_filtered` on, if a
+    state can be completed, the bit of `completable` that its hash's lowest bits name is set.
     """
 
     targets: list[int]
     move_start: array[int]
+    move_hash: array[int]
+    first_filtered: int
+    completable: array[int]
     chance: array[float]
     multiplicity: array[float]
     column: array[float]
@@ -84,6 +92,9 @@ class Beam(Kernel):
     precision: cython.p_float
     move_hash: cython.p_longlong
     move_sums: cython.p_double
+    first_filtered: cython.Py_ssize_t
+    completable: cython.p_int
+    filter_mask: cython.longlong
     # Each state of this table, and of the next. Needs lie row by row, `width` apart.
     need: cython.p_float
     next_need: cython.p_float
@@ -117,12 +128,12 @@ class Beam(Kernel):
         self.multiplicity = _floats(self, course.multiplicity)
         self.least, self.most = _floats(self, course.least), _floats(self, course.most)
         self.mean, self.precision = _floats(self, course.mean), _floats(self, course.precision)
-        rng, moves = Random(0), len(course.chance)
-        salts = [rng.getrandbits(60) for _ in range(rows)]
+        moves = len(course.chance)
         self.move_hash, self.move_sums = self.longs(moves), self.doubles(moves)
-        for move in range(moves):
-            adds = map(int, course.column[move * rows : (move + 1) * rows])
-            self.move_hash[move] = sum(map(int.__mul__, salts, adds)) & HASH_MASK
+        for move, code in enumerate(course.move_hash):
+            self.move_hash[move] = code
+        self.first_filtered, self.completable = course.first_filtered, self.view(course.completable)
+        self.filter_mask = 32 * len(course.completable) - 1
         self.need, self.next_need = self.floats(rows * width), self.floats(rows * width)
         self.weight, self.next_weight = self.doubles(width), self.doubles(width)
         self.paths, self.next_paths = self.doubles(width), self.doubles(width)
@@ -179,6 +190,8 @@ def _advance(beam: Beam, position: cython.Py_ssize_t, offset: cython.double) -> 
         _score_moves(beam, position, first, min(BLOCK, beam.size - first))
         first += BLOCK
     beam.spend(beam.size * (30 + beam.rows * (2 + beam.rows // 12) + 4 * moves))
+    if position >= beam.first_filtered:
+        _filter(beam, position)
     _keep(beam, position, _threshold(beam, moves), offset)
     row: cython.Py_ssize_t
     state: cython.Py_ssize_t
@@ -302,16 +315,30 @@ def _squared_length(
 @cython.nogil
 @cython.exceptval(check=False)
 def _bell(distance: cython.float) -> cython.float:
-    """A multiple of (1 + distance / 128) ** -64: exp(-distance / 2), but with a longer tail."""
+    """A multiple of (1 + distance / 58) ** -32: exp(-distance / 2), but with a longer tail."""
     nearest: cython.float = 0
-    farthest: cython.float = 400
-    scale: cython.float = 128
-    top: cython.float = 256
+    farthest: cython.float = 1000
+    scale: cython.float = 58
+    top: cython.float = 192
     height: cython.float = top / (scale + min(max(distance, nearest), farthest))
     _: cython.int
-    for _ in range(6):
+    for _ in range(5):
         height *= height
     return height
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _filter(beam: Beam, position: cython.Py_ssize_t) -> cython.void:
+    first: cython.Py_ssize_t = beam.move_start[position]
+    move: cython.Py_ssize_t
+    state: cython.Py_ssize_t
+    for move in range(beam.move_start[position + 1] - first):
+        for state in range(beam.size):
+            bit: cython.longlong = beam.state_hash[state] + beam.move_hash[first + move]
+            bit &= beam.filter_mask
+            beam.score[move * beam.width + state] *= beam.completable[bit >> 5] >> (bit & 31) & 1
 
 
 @cython.cfunc

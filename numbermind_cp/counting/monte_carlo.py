@@ -29,10 +29,11 @@ FIRST_WIDTH = 2500
 MOST_EDGES = 8_000_000
 # Where the runs' counts differ by more than this share of their mean, the beam is too narrow.
 MOST_SCATTER = 0.25
-# Sampling stops at this standard error: of any chance or, for a count alone, as a share of it.
+# Sampling stops at these standard errors: of any chance or, for a count alone, as a share of it.
 WANTED_ERROR = 0.009
-# An estimate that cannot be brought this close is not worth its time.
-USEFUL_ERROR = 0.04
+WANTED_COUNT_ERROR = 0.02
+# An estimate that cannot be brought within this many times the wanted error is not worth its time.
+USEFUL_EXCESS = 4
 # Past these, too few runs reach a solution, or too few of their first moves survive.
 MOST_ROWS = 40
 MOST_POSITIONS = 400
@@ -96,13 +97,15 @@ class MonteCarlo:
                         continue
                 if sample is None:
                     return
-                error = sample.count_error if goal == "total" else sample.chance_error
-                self._budget.report("estimating", min(1, (WANTED_ERROR / (error + 1e-9)) ** 2))
-                if error * sqrt(len(runs) / (len(runs) + max(0, work) / each)) > USEFUL_ERROR:
+                excess = sample.chance_error / WANTED_ERROR
+                if goal == "total":
+                    excess = sample.count_error / WANTED_COUNT_ERROR
+                self._budget.report("estimating", 1 / max(1, excess) ** 2)
+                if excess * sqrt(len(runs) / (len(runs) + max(0, work) / each)) > USEFUL_EXCESS:
                     return
                 if len(runs) >= FEWEST_RUNS:
                     yield sample
-                    if error <= WANTED_ERROR:
+                    if excess <= 1:
                         return
 
     def _can_widen(self, width: int) -> bool:

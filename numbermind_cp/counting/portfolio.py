@@ -166,12 +166,13 @@ class Portfolio:
 
     def _listing_work(self) -> float:
         """The forecast for listing. However long it has run, it may need half as much again."""
-        listing = self._listing
-        each = listing.work_per_class
-        if listing.walked_classes >= TELLING_CLASSES:
-            each = listing.work / listing.walked_classes
         classes = max(self._fewest_classes, exp(min(200, self.estimate.log_classes)))
-        return max(1.5 * listing.work, each * classes)
+        return max(1.5 * self._listing.work, self._work_per_class() * classes)
+
+    def _work_per_class(self) -> float:
+        listing = self._listing
+        told = listing.walked_classes >= TELLING_CLASSES
+        return listing.work / listing.walked_classes if told else listing.work_per_class
 
     def _ready_to_run(self, listing: float, likely: float, allowed: float) -> bool:
         """Whether to give listing a whole back end, which cannot pause for the tables."""
@@ -215,7 +216,7 @@ class Portfolio:
     def _run(self, work: float) -> None:
         """List until the classes prove too many for this work."""
         self._budget.report("counting by listing")
-        most_classes = 2 * work / self._listing.work_per_class
+        most_classes = 1.5 * work / self._work_per_class()
         self._proved = self.lower_bound
         if counts := self._listing.run(self._settings, most_classes):
             self._settle(counts, "listing")

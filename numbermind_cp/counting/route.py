@@ -5,10 +5,19 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from .beam import Course
-from .estimate import RIDGE, Floats
+from .beam import HASH_BITS, Course
+from .estimate import Floats
 from .layers import Layer, Targets
+
+# The filter is made from up to this many combinations, with at least so many bits for each.
+MOST_COMBINATIONS = 3_000_000
+BITS_EACH = 16
+# Added to each variance, so that a sum that can no longer vary still has a distance.
+RIDGE = 0.08
+
+Hashes = NDArray[np.uint64]
 
 
 class Route:
@@ -40,7 +49,29 @@ class Route:
         )
         starts = array("i", np.cumsum([0, *(len(draw.chances) for draw in draws)]).tolist())
         floats = (array("f", part.astype(np.float32).tobytes()) for part in parts)
-        self.course = Course([*targets.values()], starts, *floats)
+        salts = np.random.default_rng(0).integers(1 << HASH_BITS, size=len(index), dtype=np.uint64)
+        # The 1 tells equal sums at different positions apart.
+        hashes = [draw.columns.astype(np.uint64) @ salts + np.uint64(1) for draw in draws]
+        goal = np.array([[*targets.values()]], np.uint64) @ salts + np.uint64(len(draws))
+        move_hash = array("q", (np.concatenate(hashes) % np.uint64(1 << HASH_BITS)).tobytes())
+        ends = _completable(hashes, goal)
+        self.course = Course([*targets.values()], starts, move_hash, *ends, *floats)
+
+
+def _completable(hashes: Sequence[Hashes], goal: Hashes) -> tuple[int, "array[int]"]:
+    """Walk back from the goal, and set a bit for each state met. Also the position reached."""
+    position, found = len(hashes) - 1, [goal]
+    # Sorting a table costs far more than setting its bits, so the last one is left unsorted.
+    while position and 2 * len(found[-1]) <= MOST_COMBINATIONS:
+        states = np.unique(found[-1])
+        if sum(map(len, found[:-1])) + len(states) * len(hashes[position]) > MOST_COMBINATIONS:
+            break
+        found[-1:] = states, (states[:, None] - hashes[position]).ravel()
+        position -= 1
+    bits = np.zeros(32 << (BITS_EACH * sum(map(len, found)) // 32).bit_length(), bool)
+    for states in found:
+        bits[(states % np.uint64(len(bits))).view(np.int64)] = True
+    return position, array("i", np.packbits(bits, bitorder="little").view("<i4").astype("i").tobytes())
 
 
 class _Draw(NamedTuple):
