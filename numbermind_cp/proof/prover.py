@@ -5,12 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Generator, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, compress, islice, pairwise, repeat
-from math import exp, gcd
+from math import exp, gcd, isfinite
 from typing import NamedTuple
 
 from ..model.bound import Bound
 from ..model.columns import Columns, transposed
 from ..model.domains import Domains
+from ..model.lbfgs import RootFit
 from ..model.model import Row, bare_model
 from ..model.parity import odd_rows
 from ..runtime.budget import Budget
@@ -23,10 +24,11 @@ from .proof_state import ProofState
 # The root's fit goes on in stages, since a dense puzzle is settled long before the last.
 ROOT_EFFORTS = (1, 2, 4, 8)
 NODE_EFFORTS = (4,)
-SAMPLE_EFFORTS = (1, 2)
 # Coarser multipliers make a shorter file, but their errors add up over a large Model.
 COARSE_UP_TO_ENTRIES = 3000
 COARSE_DIVISOR = 64
+# The largest multiplier of the first look, where all coefficients are 1.
+FIRST_LOOK_STEPS = 4096
 # A step costs the checker as much as a branch does, so it has to ban this share of open cells.
 WORTHWHILE = 0.4
 # Past this many guess symbols, every 64th clue is tried first, then every 16th and every 4th.
@@ -50,7 +52,7 @@ def refutation(rows: Rows, budget: Budget) -> Iterator[str]:
         for stride in SAMPLE_STRIDES:
             sample = [row for row in numbers if row % stride == 0 or row not in rows.guesses]
             prover = Prover(rows, sample, live, budget)
-            if (yield from prover.deduce(SAMPLE_EFFORTS, WORTHWHILE)) is None:
+            if (yield from prover.first_look()):
                 return
             live = prover.state.live
             if not prover.state.open_cells:
@@ -94,6 +96,8 @@ class Prover:
     def steps(self) -> Iterator[str]:
         """The rest of the certificate. Branching is sound only with all the rows at hand."""
         state = self.state
+        if len(self._model.row_cells) > COARSE_UP_TO_ENTRIES and (yield from self.first_look()):
+            return
         yield from self._drop_spares()
         owed: list[_Owed] = []
         share, done = 1.0, 0.0
@@ -115,41 +119,71 @@ class Prover:
             for cell in cells:
                 state.ban(cell)
 
-    def deduce(self, efforts: Sequence[int], worthwhile: float) -> Generator[str, None, int | None]:
-        """Bounds, while each bans more than that share of the open cells.
-
-        Returns None if they close the node, and otherwise a cell to branch on: -1 if none is open.
-        """
+    def first_look(self) -> Generator[str, None, bool]:
+        """One quick fit, which settles a puzzle with plenty of clues. True closes the root."""
         state = self.state
-        while True:
+        if (yield from self._propagate()):
+            return True
+        fit = RootFit(self._model, self._budget.check)
+        fit.run()
+        fitted = fit.multipliers()
+        if not all(map(isfinite, fitted)) or not (largest := max(map(abs, fitted), default=0)):
+            return False
+        # Large coefficients need finer multipliers, as far as all sums stay within 63 bits.
+        coefficients = self._model.coefficients or [1]
+        scale = min(FIRST_LOOK_STEPS * max(coefficients), 2**60 // sum(coefficients)) / largest
+        state.use([round(scale * multiplier) for multiplier in fitted], 1)
+        mark, banned = state.mark, state.apply()
+        if 0 <= banned <= WORTHWHILE * state.open_cells:
+            state.undo(mark)
+            return False
+        yield state.step(self._numbers)
+        return banned < 0 or (yield from self._propagate())
+
+    def _propagate(self) -> Generator[str, None, bool]:
+        """What single rows rule out. True closes the node."""
+        state = self.state
+        while state.use_tight_rows():
             self._budget.check()
-            if state.use_tight_rows():
-                banned = state.apply()
-            elif not state.open_cells:
-                return -1
-            else:
-                mark = state.mark
-                for effort in efforts:
-                    state.undo(mark)
-                    fit, cell = self._bound.advise(state.live, self._multipliers, effort)
-                    state.use(fit, self._divisor)
-                    self._multipliers, banned = fit, state.apply()
-                    if not 0 <= banned <= WORTHWHILE * state.open_cells:
-                        break
-                if 0 <= banned <= worthwhile * state.open_cells:
-                    state.undo(mark)
-                    return cell
+            banned = state.apply()
             yield state.step(self._numbers)
             if banned < 0:
-                return None
+                return True
+        return False
+
+    def _deduce(
+        self, efforts: Sequence[int], worthwhile: float
+    ) -> Generator[str, None, int | None]:
+        """Bounds, while each bans more than that share of the open cells.
+
+        Returns None if they close the node, and otherwise a cell to branch on.
+        """
+        state = self.state
+        while not (yield from self._propagate()):
+            self._budget.check()
+            if not state.open_cells:
+                raise InternalError("the prover found a secret that the solver had ruled out")
+            mark = state.mark
+            for effort in efforts:
+                state.undo(mark)
+                fit, cell = self._bound.advise(state.live, self._multipliers, effort)
+                state.use(fit, self._divisor)
+                self._multipliers, banned = fit, state.apply()
+                if not 0 <= banned <= WORTHWHILE * state.open_cells:
+                    break
+            if 0 <= banned <= worthwhile * state.open_cells:
+                state.undo(mark)
+                return cell
+            yield state.step(self._numbers)
+            if banned < 0:
+                break
+        return None
 
     def _settle(self, at_root: bool) -> Generator[str, None, list[int]]:
         """Deduce what is worth it. Returns the cells to branch on: none if the node is closed."""
         efforts, worthwhile = (ROOT_EFFORTS, 0) if at_root else (NODE_EFFORTS, WORTHWHILE)
-        if (cell := (yield from self.deduce(efforts, worthwhile))) is None:
+        if (cell := (yield from self._deduce(efforts, worthwhile))) is None:
             return []
-        if cell < 0:
-            raise InternalError("the prover found a secret that the solver had ruled out")
         cells = self._interchangeable(cell)
         step = None
         if at_root or len(cells) > 1:
