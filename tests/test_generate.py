@@ -12,7 +12,7 @@ from numbermind_cp.generating.guess_sampler import GuessSampler, guesses_by_coun
 from numbermind_cp.solving import subsets
 
 from .ruled_puzzles import KINDS, ruled_puzzle
-from .truth import allowed_secrets, clue_holds, keeps_rules, score
+from .truth import allowed_secrets, brute_force, clue_holds, keeps_rules, score
 
 SMALL = [
     (length, "ABCDEFG"[:symbols], distinct)
@@ -200,6 +200,10 @@ def test_unlikely_ranges_and_a_chosen_secret():
         ("--length 80 --alphabet 01 --matches 40", "opposite"),
         ("--length 3 --alphabet A-C --distinct --matches 1", "after 240 of these clues"),
         ("--length 4 --effort -1", "0 or more"),
+        ("--length 3 --feedback present", "anagrams"),
+        ("--length 3 --points 0,1,1", "worth no points"),
+        ("--positions A,B,C --pairing", "fewer than two secrets"),
+        ("--secret 112 --uses 0-1", "1 occurs 2 times"),
     ],
 )
 def test_what_cannot_be_met_is_refused(cli, arguments, cause):
@@ -215,6 +219,27 @@ def test_several_puzzles_pipe_into_solve(cli, saved):
     assert [nm.solve(puzzle).solutions for puzzle in nm.load_all(saved(out))] == [
         (secret,) for secret in secrets
     ]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "--length 4 --symbols red,green,blue,tan --feedback mastermind",
+        "--secret red,tan,red --symbols red,tan,blue --feedback distance",
+        "--positions Al,Bo,Cy,Di,Em,Fay --pairing",
+        "--positions Ann,Bea,Cy,Di --symbols Ed,Flo,Gus --uses 1-2 --uses Gus=1",
+        "--length 5 --alphabet A-D --distinct-except 5 --options 1=A,B",
+        "--length 5 --alphabet A-C --points 1,1/3,2,2,1.5 --penalty 0.25",
+        "--length 4 --feedback present --candidates WORDS",
+    ],
+)
+def test_the_printed_file_keeps_the_rules(cli, saved, arguments):
+    words = saved("lime moss fern bird sand reed moth wren at heron", "words.txt")
+    arguments = [words if word == "WORDS" else word for word in arguments.split()]
+    code, out, _ = cli("generate", "--seed", 3, "--zeros", 3, "--show-secret", *arguments)
+    puzzle = nm.loads(out)
+    secret = puzzle.read_secret(out.split("# The secret is ")[1].splitlines()[0])
+    assert (code, brute_force(puzzle)) == (0, [secret])
 
 
 def test_the_printed_seed_makes_the_puzzle_again(cli):

@@ -8,27 +8,27 @@ import click
 
 from .. import __version__
 from ..formats import dumps
+from ..formats.rules import in_force, rule_keywords
 from ..generating.generate import DEFAULT_SECONDS, GenerateResult, fresh_seed, generate
 from ..runtime.budget import Budget
 from ..runtime.errors import InputError, Interrupted
 from . import exits, options
-from .output import plural, remark, say
+from .output import plural, remark, say, secret_text
 from .progress import DISPLAY
+from .reading import rule_options, take_reading_options
 
 
 @click.command("generate")
-@click.option("--length", type=int, help="The number of positions.")
-@click.option("--alphabet", default="0-9", show_default=True, help="As in 01, A-E or ACGT.")
+@rule_options
 @click.option("--seed", type=int, help="The same seed gives the same puzzle.  [default: random]")
 @click.option("--secret", help="Make the puzzle for this secret.")
 @click.option("--show-secret", is_flag=True, help="Put the secret in a comment.")
 @click.option(
     "--matches",
     metavar="LOW-HIGH",
-    help="The counts allowed.  [default: the common ones, 0-3 at 16 digits]",
+    help="How many positions a guess may match.  [default: the common ones, 0-3 at 16 digits]",
 )
-@click.option("--zeros", default=1, show_default=True, help="The most clues that may score 0.")
-@click.option("--distinct", is_flag=True, help="No symbol repeats in the secret or in a guess.")
+@click.option("--zeros", default=1, show_default=True, help="The most clues that may find nothing.")
 @click.option(
     "--count", type=click.IntRange(1), default=1, show_default=True, help="How many puzzles."
 )
@@ -50,15 +50,19 @@ def command(
     time_limit: float | None,
     **given: Any,
 ) -> int:
-    """Print a puzzle that has exactly one solution, and no clue to spare."""
+    """Print a puzzle that has exactly one solution, and no clue to spare.
+
+    The alphabet is 0-9 unless it is given. The guesses keep the rules, as the secret does.
+    """
     budget = Budget(time_limit)
+    rules = in_force({}, rule_keywords(**take_reading_options(given))).keywords
     given["matches"] = None if matches is None else _range(matches)
     with DISPLAY.showing() as progress:
         for number in range(count):
             given["seed"] = fresh_seed() if seed is None else seed + number
             seconds = DEFAULT_SECONDS if time_limit is None else budget.remaining()
             try:
-                result = generate(time_limit=seconds, progress=progress, **given)
+                result = generate(time_limit=seconds, progress=progress, **rules, **given)
             except Interrupted as interrupt:
                 _say_puzzle(
                     cast(GenerateResult, interrupt.result), number, seed is None, show_secret
@@ -87,7 +91,7 @@ def _say_puzzle(result: GenerateResult, number: int, show_seed: bool, show_secre
     if show_seed:
         lines.append(f"# Seed {result.seed} gives the secret away: take this line out to share.")
     if show_secret:
-        lines.append(f"# The secret is {result.secret}")
+        lines.append(f"# The secret is {secret_text(result.secret)}")
     say("\n" * (number > 0) + "\n".join([*lines, dumps(result.puzzle)]), end="")
     sys.stdout.flush()
 
