@@ -108,7 +108,8 @@ class Advisor:
         return Advice(guess, replies, game.puzzle.fits(guess))
 
     def estimated(self, guess: Code) -> Advice:
-        replies = self._normal.replies(self._rows(guess), self._parity(guess))
+        log_count = self.counter.log_estimate()
+        replies = self._normal.replies(self._rows(guess), log_count, self._parity(guess))
         return Advice(guess, replies, self._game.puzzle.fits(guess), counted=False)
 
     def _offer(self, advice: Advice) -> None:
@@ -125,7 +126,11 @@ class Advisor:
         if counter.exact and counter.lower_bound > most and guesses:
             if self._count_every(guesses):
                 return
-        if game.positions_apart and counter.exact and counter.lower_bound <= self._work(MOST_SECRETS):
+        if (
+            game.positions_apart
+            and counter.exact
+            and counter.lower_bound <= self._work(MOST_SECRETS)
+        ):
             if Guesses(game, reduction).size <= self._affordable(counter.lower_bound):
                 most = max(most, counter.lower_bound)
         if counter.lower_bound <= most and counter.log_estimate() <= log(2 * most + 1):
@@ -234,7 +239,7 @@ class Advisor:
         if not self._allowed:
             return
         judge: Judge = self._normal
-        if self._normal.log_count <= LOG_SAMPLED or game.puzzle.scoring.tallies_present:
+        if self.counter.log_estimate() <= LOG_SAMPLED or game.puzzle.scoring.tallies_present:
             draws, seed = min(DRAWS, MOST_DRAWN_SYMBOLS // game.puzzle.length), game.settings.seed
             work = self._work(SAMPLING_WORK)
             if sample := draw_secrets(

@@ -38,7 +38,6 @@ class NormalJudge:
     def __init__(self, game: Game, reduction: Reduction, allowed: Code) -> None:
         self._game, self._allowed, self.work = game, allowed, 0
         estimate = Estimate(reduction.model, reduction.multiplicity, game.budget)
-        self.log_count = estimate.log_count
         chances = estimate.chances / np.asarray(reduction.multiplicity)
         live = np.column_stack([chances, chances[:, None] * estimate.pushes])
         # The last two lines are for a settled cell, and for one that is ruled out.
@@ -70,7 +69,7 @@ class NormalJudge:
     def make(self, guess: list[int], move: Move) -> None:
         self._sums += self._changes(guess, [move])[0]
 
-    def replies(self, rows: Sequence[Row], step: range | None) -> dict[int, int]:
+    def replies(self, rows: Sequence[Row], log_count: float, step: range | None) -> dict[int, int]:
         """The estimated count, shared out over the rows' sums along a normal curve, to two digits.
 
         `step` has the sums that a single row can make, where those are known.
@@ -89,8 +88,8 @@ class NormalJudge:
         offsets = np.array(replies) - means
         distances = (offsets @ np.linalg.inv(covariance) * offsets).sum(axis=1)
         heights = np.exp((distances.min() - distances) / 2)
-        zeros = max(0, int(self.log_count / log(10)) - 8)
-        unit, leading = 10**zeros, exp(self.log_count - zeros * log(10)) / heights.sum()
+        zeros = max(0, int(log_count / log(10)) - 8)
+        unit, leading = 10**zeros, exp(log_count - zeros * log(10)) / heights.sum()
         scoring = self._game.puzzle.scoring
         return {
             reply_number(scoring, sums): max(1, int(float(f"{leading * height:.2g}"))) * unit

@@ -1,0 +1,1 @@
+"""`play`: a game, turn by turn."""
