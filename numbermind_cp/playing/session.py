@@ -50,7 +50,7 @@ class Session:
         self._tries = checked_tries(tries)
         confirm_alphabet(puzzle, self.budget(), settings.workers)
         self._states = [State(puzzle.declared())]
-        self._turns: dict[tuple[Puzzle, int], Turn] = {}
+        self._turns: dict[int, Turn] = {}
 
     @property
     def puzzle(self) -> Puzzle:
@@ -74,7 +74,7 @@ class Session:
         return Budget(self._time_limit, self._progress)
 
     def turn(self) -> Turn:
-        key = self.puzzle, self.guesses
+        key = self.guesses
         if key not in self._turns:
             self._turns[key] = _advise(
                 Suggestion(self.puzzle, self.settings, self.budget(), self.tries)
@@ -100,6 +100,7 @@ class Session:
 
     def keep(self, state: State) -> None:
         self._states.append(state)
+        self._turns.pop(self.guesses, None)
 
     def undo(self) -> bool:
         """False if there is no turn to take back."""
