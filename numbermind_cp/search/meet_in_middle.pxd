@@ -1,20 +1,28 @@
 from numbermind_cp.model.bound cimport Bound
 from numbermind_cp.model.domains cimport Domains
+from numbermind_cp.search.flips cimport Flips
+from numbermind_cp.search.row_hash cimport RowHash
+from numbermind_cp.search.subset_sums cimport SubsetSums
 
 
 cdef class MeetInMiddle:
     cdef Bound bound
     cdef Domains state
-    cdef long long slack
-    cdef int flips, unknowns, failures, resting
-    cdef int* top_of
-    cdef int* unsorted
-    cdef int* flip_cell
-    cdef int* unknown_of
-    cdef int* pivot_of
-    cdef unsigned int* matrix
-    cdef unsigned int* factors
-    cdef unsigned long long* sums
-    cdef unsigned long long* sieve
+    cdef Flips flips
+    cdef RowHash hashes
+    cdef SubsetSums sets
+    cdef float* fitted
+    cdef int* item_cell
+    cdef int* flipped
 
-    cdef int refutes(self) except -1 nogil
+    cdef unsigned long long* support
+    cdef unsigned long long candidates
+    cdef int table_depth, table_mark
+
+    cdef long long failed_at
+    cdef int failures, resting
+    cdef double spare
+    cdef bint barren
+    cdef readonly long long listed
+
+    cdef int narrow(self, int depth) except -1 nogil

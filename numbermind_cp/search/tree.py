@@ -24,8 +24,8 @@ from .meet_in_middle import suits_meeting
 # The effort for a node that cannot start from its parent's fit.
 COLD_EFFORT = cython.declare(cython.int, 10)
 KEPT_LEVELS = cython.declare(cython.int, 16)
-# A smaller tree would not repay the memory that meeting in the middle has to clear.
-MEETING_FROM = 40
+# Setting up to meet in the middle pays from this node on, or sooner if the slack is large.
+MEETING_FROM = 20
 
 
 @cython.cclass
@@ -39,8 +39,9 @@ class Tree:
 
     state: Domains
     bound: Bound
-    meeting: MeetInMiddle
+    meeting = cython.declare(MeetInMiddle, visibility="readonly")
     meeting_from: cython.longlong
+    may_meet: cython.bint
     branch_mark: cython.p_int
     branch_step: cython.p_int
     branch_share: cython.p_double
@@ -56,8 +57,8 @@ class Tree:
     def __init__(self, model: Model, bound_kind: Any, poll: Callable[[], None]) -> None:
         self.state = Domains(model, poll)
         self.bound = bound_kind(self.state, KEPT_LEVELS)
-        meets = model.coefficients is None and suits_meeting(self.state)
-        self.meeting_from = MEETING_FROM if meets else 2**62
+        self.meeting_from = MEETING_FROM
+        self.may_meet = suits_meeting(self.state)
         levels: cython.int = sum(model.copies)
         self.branch_mark = self.state.ints(levels)
         self.branch_step = self.state.ints(levels)
@@ -118,6 +119,8 @@ class Tree:
         """Take up a cube of the same Model, in place of this walk."""
         steps, self.share, owed = cube
         self.state.undo(0)
+        if self.meeting is not None:
+            self.meeting.forget()
         for step in steps:
             self.state.replay(step)
             self.state.spend(10)
@@ -140,13 +143,14 @@ def _descend(tree: Tree) -> cython.int:
     pick: cython.int
     while not tree.finished and tree.state.work < tree.until:
         tree.nodes += 1
-        if tree.nodes == tree.meeting_from:
-            with cython.gil:
-                tree.meeting = MeetInMiddle(tree.bound)
         feasible: cython.int = tree.bound.tighten(tree.effort)
         tree.effort = 1
-        if feasible and tree.state.open_groups and tree.nodes >= tree.meeting_from:
-            feasible = not tree.meeting.refutes()
+        if feasible and tree.state.open_groups and _meets(tree):
+            mark: cython.int = tree.state.mark
+            feasible = tree.meeting.narrow(tree.depth)
+            if feasible and tree.state.mark > mark:
+                tree.effort = COLD_EFFORT
+                continue
         if not feasible:
             _backtrack(tree)
         elif tree.state.open_groups == 0:
@@ -155,6 +159,21 @@ def _descend(tree: Tree) -> cython.int:
             for pick in range(tree.bound.choose(tree.depth)):
                 _branch(tree, tree.bound.picks[pick])
     return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _meets(tree: Tree) -> cython.int:
+    """Whether the tree meets in the middle by now."""
+    if tree.meeting is None and tree.may_meet:
+        if (
+            tree.nodes >= tree.meeting_from
+            or tree.bound.weigh() // tree.bound.scale > tree.state.rows // 6
+        ):
+            with cython.gil:
+                tree.meeting = MeetInMiddle(tree.bound)
+    return tree.meeting is not None
 
 
 @cython.cfunc
