@@ -26,7 +26,9 @@ _LAZY = {
     ),
     "exporting.decode": ("DecodeResult", "decode"),
     "counting.count": ("CountResult", "count"),
-    "explaining.explain": ("ExplainResult", "Repair", "explain"),
+    "explaining.explain": ("explain",),
+    "explaining.results": ("Account", "ExplainResult", "Regrade", "Repair"),
+    "strategies.strategy": ("StrategyResult", "strategy"),
     "generating.generate": ("GenerateResult", "generate"),
     "counting.odds": ("OddsResult", "odds"),
     "comparing.compare": ("CompareResult", "compare"),
@@ -42,9 +44,11 @@ if TYPE_CHECKING:
     from .counting.count import count as count
     from .counting.odds import OddsResult as OddsResult
     from .counting.odds import odds as odds
-    from .explaining.explain import ExplainResult as ExplainResult
-    from .explaining.explain import Repair as Repair
     from .explaining.explain import explain as explain
+    from .explaining.results import Account as Account
+    from .explaining.results import ExplainResult as ExplainResult
+    from .explaining.results import Regrade as Regrade
+    from .explaining.results import Repair as Repair
     from .exporting.compile import CompileResult as CompileResult
     from .exporting.compile import LiveCnf as LiveCnf
     from .exporting.compile import LiveCpModel as LiveCpModel
@@ -65,6 +69,8 @@ if TYPE_CHECKING:
     from .solving.check import check as check
     from .solving.solve import SolveResult as SolveResult
     from .solving.solve import solve as solve
+    from .strategies.strategy import StrategyResult as StrategyResult
+    from .strategies.strategy import strategy as strategy
     from .suggesting.suggest import Reply as Reply
     from .suggesting.suggest import SuggestResult as SuggestResult
     from .suggesting.suggest import suggest as suggest

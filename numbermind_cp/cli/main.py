@@ -17,10 +17,13 @@ from .streams import abandon, prepare_streams, reader_has_left
 # Each is a module of this package with a `command` in it.
 COMMANDS = (
     "solve",
+    "read",
     "check",
     "count",
     "odds",
     "suggest",
+    "strategy",
+    "play",
     "explain",
     "generate",
     "compile",

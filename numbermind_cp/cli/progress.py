@@ -54,6 +54,10 @@ class Display:
             self._last_write = perf_counter()
             yield
 
+    def restart_clock(self) -> None:
+        """For a command that has been waiting for its user."""
+        self._started = self._last_write = perf_counter()
+
     def _update(self, progress: Progress) -> None:
         self._progress = progress
 

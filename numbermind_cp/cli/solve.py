@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from ..formats import with_leading_zero
 from ..puzzle import Puzzle, Secret
 from ..puzzle.alphabet import DIGITS
 from ..runtime.errors import InputError
@@ -33,6 +34,7 @@ EXIT_CODES = {
     "multiple": exits.MULTIPLE,
     "unknown": exits.OUT_OF_TIME,
 }
+HINT_SECONDS = 2
 
 
 @click.command("solve")
@@ -57,6 +59,7 @@ def command(output: str | None, **given: Any) -> int:
     def report(puzzle: Puzzle, result: SolveResult, as_json: bool) -> int:
         code = listing.close(puzzle, result) if listing else _report(puzzle, result, as_json)
         if result.status == "none":
+            _remark_on_leading_zero(puzzle)
             remark("To see which clues conflict, and how to repair them, run: numbermind explain")
         if output is not None:
             remark(_write_key(result, output))
@@ -76,6 +79,15 @@ def command(output: str | None, **given: Any) -> int:
     given["on_solution"] = listing.add if listing else None
     takes_one = "--proof" if given["proof"] is not None else output and "-o"
     return run_each(solve, report, takes_one, **given)
+
+
+def _remark_on_leading_zero(puzzle: Puzzle) -> None:
+    restored = with_leading_zero(puzzle)
+    if restored and solve(restored.declared(), first=True, time_limit=HINT_SECONDS).solutions:
+        remark(
+            "With a leading zero restored on every guess there is a solution; a spreadsheet may "
+            "have dropped it. Store the guesses as text."
+        )
 
 
 def _write_key(result: SolveResult, output: str) -> str:

@@ -34,9 +34,9 @@ def _size(puzzle: Puzzle, settings: Settings) -> tuple[int | None, int | None]:
     if settings.backend == "sat":
         return _cnf_size(model, settings.sat_pair()[1])
     if settings.backend == "cpsat":
-        from ..encode.cp_model import to_cp_model
+        from ..encode.cp_model import to_proto
 
-        proto = to_cp_model(model, lambda: None).proto
+        proto = to_proto(model, lambda: None)
         return len(proto.variables), len(proto.constraints)
     return model.cells, model.groups + model.rows
 
@@ -46,6 +46,6 @@ def _cnf_size(model: Model, encoding: str) -> tuple[int, int]:
     from ..encode.cnf_size import require_fit
 
     require_fit(model, encoding)
-    encoder = CnfEncoder(model, encoding)
+    encoder = CnfEncoder(model, encoding, compact=True)
     pieces = sum(1 if isinstance(piece, AtMost) else len(piece) for piece in encoder.constraints())
     return encoder.variables, pieces
