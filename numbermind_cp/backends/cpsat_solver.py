@@ -29,7 +29,7 @@ IN_CUBES = {
     "linearization_level": 0,
 }
 # Smaller cubes are faster still, but would leave most of the search to the lookahead.
-CONFLICTS_PER_CUBE = 100
+CONFLICTS_PER_CUBE = 50
 
 
 def solve(outlet: Outlet, model: Model, settings: Settings, wanted: int | None) -> None:

@@ -22,7 +22,7 @@ DEAF_SOLVERS = ("glucose", "gluecard")
 CONFLICTS_PER_SLICE = 500
 # Smaller cubes are faster still, but would leave most of the search to the lookahead.
 # Encoding a cube as clauses takes longer, so those are made larger.
-CONFLICTS_PER_CUBE = 150
+CONFLICTS_PER_CUBE = 60
 CONFLICTS_PER_ENCODED_CUBE = 500
 
 
@@ -30,17 +30,21 @@ def answers(model: Model, settings: Settings, budget: Budget, wanted: int | None
     name, encoding = settings.sat_pair()
     isolated = require_fit(model, encoding) > DEAF_FROM or name.startswith(DEAF_SOLVERS)
     budget.report("sat")
-    aim = CONFLICTS_PER_CUBE if encoding == "native" else CONFLICTS_PER_ENCODED_CUBE
-    arguments = model, name, encoding, wanted, aim if suits_cubes(model, settings) else None
+    arguments = model, settings, wanted
     with Worker(f"{__name__}:solve", *arguments, isolated=isolated) as solver:
         while True:
             yield solver.receive(budget)
 
 
-def solve(
-    outlet: Outlet, model: Model, name: str, encoding: str, wanted: int | None, aim: int | None
-) -> None:
-    conquer(outlet, model, partial(_solutions, name, encoding), "sat", wanted, aim)
+def solve(outlet: Outlet, model: Model, settings: Settings, wanted: int | None) -> None:
+    name, encoding = settings.sat_pair()
+    aim = CONFLICTS_PER_CUBE if encoding == "native" else CONFLICTS_PER_ENCODED_CUBE
+    # CaDiCaL keeps Python's lock while it runs, so threads would only take turns.
+    threads = 1 if name.startswith("cadical") else settings.threads()
+    solver = partial(_solutions, name, encoding)
+    conquer(
+        outlet, model, solver, "sat", wanted, aim if suits_cubes(model, settings) else None, threads
+    )
 
 
 def _solutions(

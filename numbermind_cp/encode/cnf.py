@@ -100,7 +100,7 @@ class CnfEncoder:
         literals = self._literals(cells)
         if copies > 1:
             yield from self._between(literals, copies, copies)
-        elif len(literals) <= PAIRWISE_UP_TO:
+        elif len(literals) <= PAIRWISE_UP_TO and self._encoding != "native":
             yield [literals, *[[-one, -other] for one, other in combinations(literals, 2)]]
         else:
             yield [literals]

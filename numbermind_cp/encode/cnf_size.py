@@ -76,7 +76,8 @@ def _sizes(starts: Sequence[int]) -> list[int]:
 def _group(cells: int, copies: int, encoding: str) -> float:
     if copies > 1:
         return cells * (copies - 1) + _between(cells * copies, copies, copies, encoding)
-    return 1 + (comb(cells, 2) if cells <= PAIRWISE_UP_TO else _at_most(cells, 1, encoding))
+    by_pairs = cells <= PAIRWISE_UP_TO and encoding != "native"
+    return 1 + (comb(cells, 2) if by_pairs else _at_most(cells, 1, encoding))
 
 
 def _between(literals: int, low: int, high: int, encoding: str) -> float:
