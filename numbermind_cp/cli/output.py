@@ -6,9 +6,11 @@ from dataclasses import asdict
 from typing import Any
 
 from ..puzzle import Puzzle, Secret
+from ..puzzle.alphabet import blank_of
 from ..puzzle.summary import puzzle_facts
 from ..puzzle.wording import harmless
 from ..puzzle.wording import plural as plural
+from ..solving.key import is_exam
 from .progress import DISPLAY
 from .streams import abandon
 
@@ -52,6 +54,26 @@ def secret_text(secret: Secret) -> str:
         for name in secret
     ]
     return ", ".join(quoted)
+
+
+def named_pairs(puzzle: Puzzle, word: Sequence[str]) -> list[str]:
+    """`POSITION=SYMBOL` for each position that is not blank. A mutual pair is named once."""
+    names = puzzle.positions or [str(number) for number in range(1, puzzle.length + 1)]
+    blank = blank_of(puzzle.alphabet) if isinstance(puzzle.alphabet, str) else ""
+    pairs: dict[tuple[str, str], str] = {}
+    for name, symbol in zip(names, word, strict=True):
+        if symbol != blank and not (puzzle.pairing and (symbol, name) in pairs):
+            pairs[name, symbol] = f"{name}={symbol}"
+    return list(pairs.values())
+
+
+def word_text(puzzle: Puzzle, word: Secret) -> str:
+    """A secret or a guess on one line: in pairs where positions have labels, unless it is a key."""
+    if not puzzle.positions or (isinstance(word, str) and is_exam(puzzle)):
+        return secret_text(word)
+    pairs = named_pairs(puzzle, word)
+    plain = not any(mark in pair for pair in pairs for mark in ' ,"')
+    return " ".join(pairs) if plain else secret_text(tuple(pairs))
 
 
 def some(names: Sequence[str], most: int = 20) -> str:

@@ -34,6 +34,6 @@ def puzzle_facts(puzzle: Puzzle) -> Iterator[str]:
     if puzzle.feedback != "exact":
         yield f"{puzzle.feedback} feedback"
     if puzzle.points:
-        yield f"{write_number(puzzle.scoring.total)} points in all"
+        yield f"scores out of {write_number(puzzle.scoring.total)}"
     if puzzle.penalty:
         yield f"penalty {write_number(puzzle.penalty)}"
