@@ -140,7 +140,7 @@ def _puzzle(draft: Draft) -> Puzzle:
     numeric = draft.in_cells and are_numbers(draft.clues)
     if numeric:
         check_numbers(draft.clues, keywords.get("length"))
-        notes[:1] = [_NumericNotes(notes[0] if notes else "The score is the last column.")]
+        notes[:1] = [_NumericNotes(notes[0] if notes else "The cells are read as digits.")]
     try:
         puzzle = Puzzle(draft.clues, notes=notes, **keywords)
     except InputError as error:

@@ -83,12 +83,9 @@ def roles_of(columns: list[Column], rules: Rules) -> Roles:
     if len({*questions, *scores}) < len(questions) + len(scores):
         raise InputError("--questions and --score name the same column")
     by_label = {column.heading.casefold(): column for column in columns}
-    if (
-        not questions
-        and rules.positions
-        and by_label.keys() >= {*map(str.casefold, rules.positions)}
-    ):
-        taken += (questions := [by_label[name.casefold()] for name in rules.positions])
+    labels = [name.casefold() for name in rules.positions]
+    if not questions and by_label.keys() >= set(labels):
+        taken += (questions := [by_label[name] for name in labels])
     free = _without([column for column in columns if column.heading or column.sample], taken)
     texts = {column.heading for column in columns}
     for column in free:
@@ -120,41 +117,37 @@ def _without(columns: list[Column], taken: list[Column]) -> list[Column]:
 
 
 def _chosen(columns: list[Column], stated: Any, keyword: str) -> list[Column]:
-    """The columns that an option names: by heading, number, range or glob."""
-
-    def named(text: str) -> list[Column]:
-        found = [column for column in columns if column.heading == text]
-        found = found or [c for c in columns if c.heading.casefold() == text.casefold()]
-        return (
-            found or columns[int(text) - 1 : int(text)]
-            if text.isdecimal() and len(text) < 7 and not found
-            else found
-        )
-
-    def matching(text: str) -> list[Column]:
-        if found := named(text) or [
-            column for column in columns if fnmatchcase(column.heading.casefold(), text.casefold())
-        ]:
-            return found
-        if ends := re.fullmatch(r"(\d{1,6})-(\d{1,6})", text):
-            inside = int(ends[1]) > 0 and int(ends[2]) <= len(columns)
-            return columns[int(ends[1]) - 1 : int(ends[2])] if inside else []
-        first, last = (named(end.strip()) for end in (*text.split("-", 1), "?")[:2])
-        return columns[first[0].index : last[0].index + 1] if first and last else []
-
+    """The columns that an option names, as one item or as a list of them."""
     if stated is None:
         return []
     option = "--" + keyword.replace("_", "-")
-    whole = isinstance(stated, int) or (isinstance(stated, str) and matching(stated))
+    if isinstance(stated, int | str):
+        stated = [stated] if _named(columns, str(stated)) or "," not in str(stated) else stated
     chosen = []
-    for item in (
-        [stated] if whole else listed(f"{stated}," if isinstance(stated, str) else stated, option)
-    ):
-        if item != "" and not (found := matching(str(item))):
-            shown = some([column for column in columns if column.heading], 12)
-            raise InputError(f"{option} names {quoted(str(item))}, which is no column of: {shown}")
-        chosen += found if item != "" else []
+    for item in map(str, listed(stated, option)):
+        if not (found := _named(columns, item)):
+            shown = some([column for column in columns if column.heading] or columns, 12)
+            raise InputError(f"{option} names {quoted(item)}, which is not among {shown}")
+        chosen += found
     return list(dict.fromkeys(chosen))
+
+
+def _named(columns: list[Column], text: str) -> list[Column]:
+    """By heading, number, glob, or a range of numbers or of headings."""
+    folded = text.casefold()
+    found = (
+        [column for column in columns if column.heading == text]
+        or [column for column in columns if column.heading.casefold() == folded]
+        or [column for column in columns if str(column.index + 1) == text]
+        or [column for column in columns if fnmatchcase(column.heading.casefold(), folded)]
+    )
+    if found or text.count("-") != 1:
+        return found
+    ends = [end.strip() for end in text.split("-")]
+    if all(end.isdecimal() and len(end) < 7 and 0 < int(end) <= len(columns) for end in ends):
+        return columns[int(ends[0]) - 1 : int(ends[1])]
+    first, last = (_named(columns, end) for end in ends) if all(ends) else ([], [])
+    return columns[first[0].index : last[0].index + 1] if first and last else []
 
 
 def _scores(free: list[Column], rules: Rules) -> list[Column]:
@@ -169,6 +162,8 @@ def _scores(free: list[Column], rules: Rules) -> list[Column]:
     found = counts or of(kinds.SCORE) + of(kinds.PERCENT) or of(kinds.GRADE)
     if rules.feedback == "distance":
         found = of(kinds.WRONG) or found
+    # Where none has numbers, the refusal then names the first cell that lacks one.
+    found = found or [column for column in free if column.kind == kinds.SCORE and column.sample][:1]
     # One that never changes, and that no other exceeds, is what could be earned.
     varying = [column for column in found if len(column.values) > 1]
     if varying and all(_is_ceiling(column, varying) for column in _without(found, varying)):
@@ -182,9 +177,8 @@ def _scores(free: list[Column], rules: Rules) -> list[Column]:
         return found + second[:1] if len(second) == 1 and rules.feedback != "exact" else found
     if any(kind_of(cell) == kinds.SCORE for column in free[:1] for cell in column.sample):
         raise InputError("the scores are in a row; transpose the table, so that a row is a clue")
-    others = [
-        column for column in free if column.mostly(is_score) and not series_of(column.heading)
-    ]
+    others = [c for c in free if c.kind != kinds.GUESS and not series_of(c.heading)]
+    others = [column for column in others if column.mostly(is_score)]
     advice = "pass --score with its heading or number"
     if wrong := of(kinds.WRONG):
         advice = f"if {wrong[0]} counts the wrong positions, pass --feedback distance"
@@ -220,11 +214,12 @@ def _check_scores(
             continue
         if counts_up(column.sample) or max(_numbers(column), default=0) > length:
             continue
-        constant = len(score.values) == 1 < len(score.sample) and not total_in(score.heading)
-        if whole or constant or column.index == score.index + 1:
+        weak = len(score.values) == 1 < len(score.sample) or score.kind == kinds.GRADE
+        if whole or (weak and not total_in(score.heading)) or column.index == score.index + 1:
             raise InputError(
                 f"the column {column} may be a count too; pass --score {score.option} to leave it "
-                f"out, or --score {score.option},{column.option} with --feedback mastermind"
+                f"out, --score {column.option} to use it, or --score {score.option},{column.option} "
+                "with --feedback mastermind"
             )
 
 

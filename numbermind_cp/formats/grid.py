@@ -2,20 +2,24 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
 
 from ..puzzle.limits import MAX_LENGTH, check_size
 from ..runtime.errors import InputError
 from . import headings
 from .draft import Line, Rules, has_digit
+from .headings import kind_of, series_of
 from .score_words import read_score
 
 Row = tuple[int | None, list[str]]
 # The header is among this many rows, and so many below it bear it out.
 _TOP, _BELOW = 40, 20
-_DELIMITERS = "\t;,|，；"
+_DELIMITERS = "\t;,|，； "
+_SCORE_KINDS = (headings.SCORE, headings.PERCENT, headings.GRADE)
+# Stands for a row that opens a quote and does not close it.
+UNCLOSED = "\ufdd2"
 
 
 class Grid(NamedTuple):
@@ -26,37 +30,41 @@ class Grid(NamedTuple):
 
 def grid_of(lines: list[Line], rules: Rules, names_columns: bool) -> Grid | None:
     """The table that these lines are, if they have a header or the options name their columns."""
+    if max(len(text) for _, text in lines) > 1000 * MAX_LENGTH:
+        raise InputError("a line is longer than the limit of 10 million characters")
     top = lines[: _TOP + _BELOW]
     choices = []
-    for delimiter in _DELIMITERS + " ":
-        if any(delimiter in text for _, text in top):
-            rows = list(islice(_rows(top, delimiter), _TOP + _BELOW))
-            rank, at = _header(rows, rules, delimiter == " ")
-            width = min([len(cells) for _, cells in rows[-3:]], default=0)
-            if at is not None or names_columns:
-                choices.append((rank[0], delimiter != " ", rank[1], width, delimiter, at))
+    for delimiter in _DELIMITERS:
+        if any(delimiter in text for _, text in top) and (rows := list(_rows(top, delimiter))):
+            evidence, at = _header(rows, rules, delimiter == " ")
+            width = len(rows[len(rows) // 2 if at is None else at][1])
+            if at is not None or (names_columns and width > 1):
+                choices.append(((evidence, delimiter != " ", width), delimiter, at))
     if not choices:
         return None
-    *_, delimiter, at = max(choices, key=lambda choice: choice[:4])
-    width = lines[len(lines) // 2][1].count(delimiter) * (delimiter != " ")
+    (*_, width), delimiter, at = max(choices, key=lambda choice: choice[0])
     check_size(0, 0, (len(lines) - _TOP) * (width - _TOP))
     rows = list(_rows(lines, delimiter))
-    if at is None:
-        return Grid([], [""] * max(len(cells) for _, cells in rows), rows)
-    return Grid(rows[:at], rows[at][1], rows[at + 1 :])
+    return (
+        Grid([], [""] * width, rows) if at is None else Grid(rows[:at], rows[at][1], rows[at + 1 :])
+    )
 
 
 def is_score(cell: str) -> bool:
-    scored = read_score(cell, None) if has_digit(cell[:40]) else None
+    """Whether the cell is a score, and no heading like `Answer 1`."""
+    starts = cell.lstrip(" <>=≤≥-+.")[:1].isdecimal() or cell[:3].lower() == "at "
+    scored = read_score(cell, None) if starts else None
     return scored is not None and not scored.unknown
 
 
 def _rows(lines: list[Line], delimiter: str) -> Iterator[Row]:
-    if max(len(text) for _, text in lines) > 1000 * MAX_LENGTH:
-        raise InputError("a line is longer than the limit of 10 million characters")
     if delimiter == "|":
         ruled = re.compile(r"[\s|:]*--[\s|:+-]*").fullmatch
-        lines = [(n, re.sub(r"^\s*\||\|\s*$", "", text)) for n, text in lines if not ruled(text)]
+        lines = [
+            (n, text.strip().removeprefix("|").removesuffix("|"))
+            for n, text in lines
+            if not ruled(text)
+        ]
     if delimiter == " " or not any('"' in text for _, text in lines):
         yield from ((n, text.split(delimiter.strip(" ") or None)) for n, text in lines)
         return
@@ -66,57 +74,39 @@ def _rows(lines: list[Line], delimiter: str) -> Iterator[Row]:
     try:
         for cells in reader:
             # A cell may run over several lines, but not over a line that is a row of its own.
-            inner = (
-                [part for cell in cells for part in cell.split("\n")[1:]]
-                if reader.line_num > start + 1
-                else []
-            )
-            if any(part.count(delimiter) >= max(1, len(cells) - 1) for part in inner):
+            inner = lines[start + 1 : reader.line_num] and "\0".join(cells).split("\n")[1:]
+            if any(
+                part.split("\0")[0].count(delimiter) >= max(1, len(cells) - 1) for part in inner
+            ):
                 raise csv.Error
             yield lines[start][0], cells
             start = reader.line_num
     except csv.Error:
-        if len(lines) > _TOP + _BELOW or reader.line_num == len(lines):
-            yield lines[start][0], [UNCLOSED]
+        yield lines[start][0], [UNCLOSED]
 
 
-# Stands for a row that opens a quote and does not close it.
-UNCLOSED = "\ufdd2"
-
-
-def _header(rows: list[Row], rules: Rules, spaced: bool) -> tuple[tuple[int, int], int | None]:
-    """The row that is most surely the header, with its rank: how sure, and how many headings."""
+def _header(rows: list[Row], rules: Rules, spaced: bool) -> tuple[int, int | None]:
+    """The evidence for a header, from 0 to 3, and its row: the surest, and then the fullest."""
     named = {str(rules.keywords.get(key)).casefold() for key in ("score", "questions")}
-    best: tuple[tuple[int, int], int | None] = (0, 0), None
+    best, place = (0, 0), None
     for at, (_, row) in enumerate(rows[:_TOP]):
         cells = [cell.strip() for cell in row]
+        filled = set(cells) - {""}
+        texts = {cell for cell in filled if not is_score(cell)}
         below = [cells for _, cells in rows[at + 1 : at + 1 + _BELOW]]
-        numbers = [cell for cell in cells if is_score(cell) and not headings.series_of(cell + ".x")]
-        texts = [cell for cell in cells if cell and not is_score(cell)]
-        if len(cells) - cells.count("") < 2 or (numbers and not below):
-            continue
-        kinds = list(map(headings.kind_of, cells))
-        plain = len(texts) == len(cells) - cells.count("")
-        heads_scores = any(
-            kind in (headings.SCORE, headings.PERCENT, headings.GRADE) or cell.casefold() in named
-            for column, (cell, kind) in enumerate(zip(cells, kinds, strict=True))
-            if (kind or cell.casefold() in named) and not cell.isdecimal()
-            if any(is_score(row[column]) for row in below if column < len(row))
-        )
-        heads_guesses = (
-            headings.GUESS in kinds or sum(map(bool, map(headings.series_of, texts))) > 1
-        )
         as_wide = bool(below) and len(below[0]) == len(cells)
-        if spaced and not (as_wide and heads_guesses and plain):
+        stems = Counter(found[0] for cell in texts if (found := series_of(cell)))
+        over_guesses = headings.GUESS in map(kind_of, texts) or max(stems.values(), default=0) > 1
+        if len(filled) < 2 or (spaced and not (as_wide and over_guesses and texts == filled)):
             continue
-        if heads_scores and not numbers:
-            sure = 3
-        elif plain and heads_guesses:
-            sure = 2
+        marks = {c for c in texts if kind_of(c) in _SCORE_KINDS or c.casefold() in named}
+        columns = [column for column, cell in enumerate(cells) if cell in marks]
+        if any(is_score(cell) for row in below for c in columns for cell in row[c : c + 1]):
+            evidence = 3
+        elif texts == filled and (as_wide or marks) and over_guesses:
+            evidence = 2
         else:
-            sure = int(as_wide and not at * best[0][0] and not has_digit("".join(cells)))
-        if sure and (sure, len(texts)) > best[0]:
-            best = (sure, len(texts)), at
-        if not best[0][0] and at and not plain and as_wide and len(texts) * 2 > len(cells) > 50:
-            break
-    return best
+            evidence = int(as_wide and not any(map(has_digit, filled)) and at < _BELOW / 2)
+        if evidence and (evidence, len(texts)) > best:
+            best, place = (evidence, len(texts)), at
+    return best[0], place

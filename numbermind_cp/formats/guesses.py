@@ -8,10 +8,21 @@ from ..puzzle.alphabet import BLANKS, characters_outside
 from ..puzzle.clues import Pairs, place_of
 from ..puzzle.wording import plural
 from ..runtime.errors import InputError
-from .draft import Rules, quoted
+from .draft import Rules, counts_up, quoted
 
 SPREADSHEET_DIGITS = 15
 AS_TEXT = "store that column as text"
+
+
+def shape_of(word: str) -> str:
+    """Words of one shape can be mistaken for each other. A blank has none."""
+    if not (word := word.strip(BLANKS)):
+        return ""
+    if not word.strip("0123456789" + BLANKS):
+        return "digits"
+    if word.islower() or word.isupper():
+        return "lower" if word.islower() else "upper"
+    return "capitalised" if word[0].isupper() and word[1:2].islower() else "other"
 
 
 def without_filler(clues: list[Clue], rules: Rules) -> list[Clue]:
@@ -20,6 +31,9 @@ def without_filler(clues: list[Clue], rules: Rules) -> list[Clue]:
     if set(map(type, guesses)) != {str} or len(set(map(len, guesses))) > 1 or len(clues) < 2:
         return clues
     first = guesses[0]
+    if "." in first and counts_up([guess.partition(".")[0] for guess in guesses]):
+        # `1.90342` is an item of a numbered list.
+        return [clue._replace(guess=str(clue.guess).partition(".")[2]) for clue in clues]
     for mark in BLANKS:
         if mark not in first or mark in rules.characters or rules.length == len(first):
             continue

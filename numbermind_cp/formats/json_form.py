@@ -9,12 +9,13 @@ from ..puzzle.clues import Pairs
 from ..puzzle.limits import MAX_CLUES, check_size
 from ..runtime.errors import InputError
 from . import headings
+from .cells import Listed
 from .draft import Draft, Rules, quoted
 from .grid import Grid, Row, is_score
 from .lines import read_lines
 from .rules import RULES, WordList, in_force, refuse_misspelt_rule, set_rule
 from .source import normalised
-from .table import Listed, read_table
+from .table import read_table
 
 _CLUE_KEYS = ("clues", "guesses", "attempts", "rows", "data", "responses", "sheets", "students")
 # Python's own parser is far slower than that of JSON.
@@ -96,8 +97,10 @@ def _puzzles(value: Any, stated: dict[str, Any], options: dict[str, Any]) -> lis
         return [read_lines(list(enumerate(map(normalised, value), 1)), rules)]
     grid, has_headings = _grid(value, rules)
     drafts = read_table(grid, rules)
-    for draft in drafts if not has_headings else ():
-        draft.notes, draft.roles = draft.notes[1:], []
+    for draft in drafts:
+        draft.in_cells = False
+        if not has_headings:
+            draft.notes, draft.roles = draft.notes[1:], []
     return drafts
 
 

@@ -9,7 +9,7 @@ from ..puzzle.alphabet import BLANKS
 from ..puzzle.wording import harmless, plural
 from ..runtime.errors import InputError
 from .draft import Draft, Line, Rules, counts_up, quoted
-from .guesses import AS_TEXT
+from .guesses import AS_TEXT, shape_of
 from .parses import (
     LIST,
     PAIRS,
@@ -21,12 +21,11 @@ from .parses import (
     Text,
     can_score,
     is_weak,
-    shape_of,
 )
 from .rules import refuse_misspelt_rule
 from .score_words import accept, is_understood
 from .titles import may_be_title
-from .vocabulary import LEAD_IN, NUMBERED, SECOND_COUNT, WRONG
+from .vocabulary import LEAD_IN, NUMBERED, SECOND_COUNT, SUMMARY, WRONG
 
 Ways = dict[Reading, Parse]
 
@@ -55,6 +54,8 @@ def read_lines(lines: list[Line], rules: Rules) -> Draft:
             _check_title(text, alike, rules)
             draft.left_out += [(text.number, text.bare)] if text.bare.strip("-=[] ") else []
             continue
+        if parse.name.casefold() in SUMMARY:
+            raise InputError(f"line {text.number} may sum up the others; put # before it")
         shown = harmless(parse.guess, 20) if isinstance(parse.guess, str) else "GUESS"
         score = accept(parse.scored, draft, f"line {text.number}", shown)
         draft.clues.append(
@@ -84,7 +85,7 @@ def _is_doubtful(text: Text, ways: Ways, rules: Rules) -> bool:
 def _readings(lines: list[Ways], rules: Rules) -> list[Reading]:
     """Those that fit every line. The stated length and alphabet choose among them."""
     if not lines:
-        return [(WORD, 0)]
+        return [(WORD, rules.length or 0)]
     common = sorted(set(lines[0]).intersection(*lines))
     fitting = [each for each in common if _holds(each, [ways[each] for ways in lines], rules)]
     if rules.characters and fitting[1:]:
@@ -111,10 +112,20 @@ def _holds(reading: Reading, parses: list[Parse], rules: Rules) -> bool:
         and (all(map(is_weak, guesses)) or len({*guesses}) == 1 < len(guesses))
     ):
         return False
+    if form == WORD and labelled:
+        shapes = {shape_of(guess) for guess in guesses if not is_weak(guess)}
+        if any(is_weak(guess) and shape_of(guess) not in {"", *shapes} for guess in guesses):
+            return False
+    # `Student` alone names no one, so the number after it is no symbol.
+    same_label = form == LIST and labelled and len({parse.loose for parse in parses}) == 1
+    if same_label and parses[0].loose and counts_up([guess[0] for guess in guesses]):
+        return False
     if form == LIST and not _is_list(guesses, length == rules.length, rules):
         return False
     # A small number before the guess could be a count, unless it numbers the lines.
     numbered = [p.loose for p in parses if p.loose and p.loose[-1].isdecimal()]
+    if form == LIST and 0 < len(numbered) < len(parses) and "".join(guesses[0]).strip(BLANKS)[:1].isdecimal():
+        return False
     if any(len(loose[-1]) < 3 for loose in numbered) and not counts_up([n[-1] for n in numbered]):
         nouns = [loose[-2].casefold() if loose[1:] else "" for loose in numbered]
         if "" in nouns or not (set(nouns) <= LEAD_IN or len(set(nouns)) == 1 < len(nouns)):
@@ -145,7 +156,7 @@ def _are_names(parses: list[Parse], form: str, length_stated: bool) -> bool:
     for parse in parses:
         items = parse.guess if form == LIST else [parse.guess]
         symbols.update(items)
-        for word in parse.loose:
+        for word in parse.loose[-1 if form == LIST and len(items[0]) == 1 else 0 :]:
             if word.casefold() in LEAD_IN or (word.isdecimal() and len(word) < 3):
                 continue
             names.add(word.casefold())
@@ -195,14 +206,16 @@ class _Alike:
             if PAIRS in ways or _are_names([parse], self._reading[0], False):
                 return True
         words = self._parser.split(text)[1::2]
+        if not self._symbols:
+            return any(len(word) == self._reading[1] or word.isdecimal() for word in words[:1])
         if self._reading[0] == LIST:
             return sum(word in self._symbols for word in words if word != "-") * 2 > len(words)
         for at, word in enumerate(words):
-            shape, as_long = shape_of(word), len(word) == self._reading[1]
+            shape, as_long = shape_of(word), self._reading[1] in (len(word), len(word.rstrip("-")))
             if shape not in self._shapes or is_weak(word):
                 continue
             if shape in ("lower", "capitalised"):
-                if at == 0 and as_long and (len(words) < 4 or shape == "lower"):
+                if as_long and (len(words) < 4 or (at == 0 and shape == "lower")):
                     return True
             elif shape == "digits" or len(set(word) - self._symbols) < 2:
                 if as_long or (at == 0 and len(words) < 3):
@@ -246,6 +259,7 @@ def _no_reading(lines: list[tuple[Text, Ways]], rules: Rules) -> InputError:
         if (form, length) in ways:
             continue
         where = f"line {text.number}"
+        refuse_misspelt_rule(re.split("[:=]", text.bare)[0], where)
         if sizes := [size for other, size in ways if other == form]:
             size = min(sizes, key=lambda size: abs(size - length))
             advice = "if it is a title, put # before it"
@@ -274,5 +288,5 @@ def _unclear(text: Text, ways: Ways, readings: list[Reading], trouble: str) -> I
             choices.append(f"{shown} (--length {length})")
     return InputError(
         f"line {text.number} {trouble}: the guess may be {' or '.join(choices)}; "
-        "end a name with a colon"
+        "end a name with a colon, or put # before a title"
     )

@@ -14,7 +14,7 @@ from ..puzzle.limits import MAX_BESIDE_GUESS, MAX_LENGTH
 from ..puzzle.scores import Counts, Percent
 from ..runtime.errors import InputError
 from .draft import Rules
-from .guesses import AS_TEXT
+from .guesses import AS_TEXT, shape_of
 from .plain import names_pattern, split_pairs
 from .rules import split_comment, unquoted
 from .score_words import Scored, read_score
@@ -52,7 +52,8 @@ class Text:
         if "E+" in text and re.search(r"\b\d(?:[.,]\d+)?E\+\d\d\b", text):
             raise InputError(f"line {number} has a guess that a spreadsheet rounded; {AS_TEXT}")
         if " #" in text:
-            text = re.sub(r"(?<=[a-z]) #(?=\d+\W+\w+\W+\d)", " ", text)
+            # In `Student #2`, the sign starts no comment.
+            text = re.sub(r"^(\D*\w) #(?=\d)", r"\1 ", text)
         text, self.comment = split_comment(text)
         text = _PADDING.sub(lambda found: " = " if found[0].endswith(("->", "=>")) else " ", text)
         if numbered := _LIST_NUMBER.match(text):
@@ -102,10 +103,18 @@ class Parser:
         if last < 2 * _MOST_SCORE_WORDS and not (rules.words or self._lenient):
             guess, before = parts[last], "".join(parts[:last]).removeprefix("- ")
             scored = self._score(before, "") if not is_weak(guess) or last == 3 else None
-            if scored and can_score(guess, scored, rules, strictly=True) and len(guess) > 1:
+            numbers_the_line = before.rstrip().endswith((".", ")")) and before[0] != "("
+            if (
+                scored
+                and can_score(guess, scored, rules, True)
+                and guess[1:]
+                and not numbers_the_line
+            ):
                 yield (SCORE_FIRST, len(guess)), Parse(guess, scored)
 
     def _score(self, text: str, separator: str) -> Scored | None:
+        if separator in ("/", " / "):
+            text = text.removeprefix(separator)
         scored = read_score(text, self._rules.feedback, self._rules.marked and "," not in separator)
         return scored if scored and (self._lenient or not scored.unknown) else None
 
@@ -134,7 +143,7 @@ class Parser:
         if isinstance(scored.score, Counts) and in_run:
             if not (rules.two_counts or scored.mastermind):
                 return
-        elif in_run and rules.two_counts:
+        elif in_run and (rules.two_counts or " - " in "".join(parts[end + 2 :])):
             return
         while start > 1 and parts[start - 1].strip(" \"'") == separator not in (":", "="):
             before = self._kind(parts[start - 2])
@@ -145,6 +154,8 @@ class Parser:
             return
         items = tuple(parts[start : end + 1 : 2])
         items = tuple(map(unquoted, items)) if rules.words else items
+        if not can_score(items, scored, rules):
+            return
         yield from self._labelled(LIST, parts, start, items, scored)
         if len(items) > 2 and items[0].isdecimal():
             yield from self._labelled(LIST, parts, start + 2, items[1:], scored)
@@ -171,22 +182,12 @@ class Parser:
         return "letter" if len(word) == 1 and word.isalpha() else shape_of(word)
 
 
-def shape_of(word: str) -> str:
-    if not (word := word.strip(BLANKS)):
-        return ""
-    if not word.strip("0123456789" + BLANKS):
-        return "digits"
-    if word.islower() or word.isupper():
-        return "lower" if word.islower() else "upper"
-    return "capitalised" if word[0].isupper() and word[1:2].islower() else "other"
-
-
 def is_weak(guess: Any) -> bool:
     """Whether this is more likely a word of the sentence than its guess."""
     return isinstance(guess, str) and (guess.casefold() in KNOWN or not guess.strip(BLANKS))
 
 
-def can_score(guess: str, scored: Scored, rules: Rules, strictly: bool = False) -> bool:
+def can_score(guess: Any, scored: Scored, rules: Rules, strictly: bool = False) -> bool:
     """Unless `strictly`, a count that is merely too high passes, to be refused with its line."""
     score = scored.score
     if isinstance(score, Percent):
@@ -194,7 +195,7 @@ def can_score(guess: str, scored: Scored, rules: Rules, strictly: bool = False) 
     most = max(abs(n) for n in (score if isinstance(score, tuple) else [score]) if n is not None)
     if most <= len(guess):
         return True
-    if guess.isdecimal() and len(str(int(most))) > len(guess):
+    if "".join(guess).isdecimal() and len(str(int(most))) > len(guess):
         return False
     return (rules.marked or not strictly) and most < 100 * len(guess)
 

@@ -40,7 +40,7 @@ def read_score(text: str, feedback: str | None, decimal_comma: bool = True) -> S
     text = re.sub(r"[-=]+>|(?<=\d)x\b", " ", text.casefold())
     if feedback in TWO_COUNTS and (counts := _two_counts(text)):
         return counts
-    number = r"\d+(?:[.,]\d+)?" if decimal_comma else r"\d+(?:\.\d+)?"
+    number = rf"(?:\d+(?:[.{',' * decimal_comma}]\d+)?|(?<![\w.])\.\d+)"
     scores = []
 
     def take(found: re.Match[str]) -> str:
@@ -53,7 +53,7 @@ def read_score(text: str, feedback: str | None, decimal_comma: bool = True) -> S
         scores = [score for score in scores if not isinstance(score, Percent)]
     if len(scores) == 2:
         return _two_counts(text)
-    if len(scores) != 1 or scores[0] is None or re.match(r"\W*(of|out|to|or)\b", text):
+    if len(scores) != 1 or scores[0] is None or re.match(r"\W*(/|(of|out|to|or)\b)", text):
         return None
     unknown = [word for word in words if word not in _HARMLESS]
     signs = [word for word in unknown if word in "<>≤≥~≈≠±?+%"]
@@ -103,4 +103,4 @@ def _advice(scored: Scored, guess: str) -> str:
         return f"write a score like '{guess} 2', or 1-2, >=2 or 85%"
     if scored.unknown in WRONG:
         return f"if the count is of wrong positions, pass --feedback distance; or {two}"
-    return f"if the count is still of matches, pass --feedback exact; or {two}"
+    return f"if the count is still of matches, pass --feedback exact; put # before a name; or {two}"

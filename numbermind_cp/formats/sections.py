@@ -73,7 +73,7 @@ class Splitter:
             self._add_rule(number, *rule)
         elif title:
             self._add_title(*title)
-        elif text[0] == "#" and text[1:2].isdecimal() and len(text.split(None, 2)) > 2:
+        elif text[0] == "#" and text[1:2].isdecimal() and " " in text[:6]:
             self._sections[-1].hashed.append((number, text))
         return True
 

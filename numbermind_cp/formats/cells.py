@@ -1,0 +1,87 @@
+"""The guesses in a table's cells: a whole guess in one, or an answer in each."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from ..puzzle.alphabet import blank_of
+from ..puzzle.values import split_list
+from .draft import Rules
+from .guesses import AS_TEXT, SPREADSHEET_DIGITS
+from .plain import split_pairs
+
+_LETTERS = {"true": "T", "false": "F", "yes": "Y", "no": "N"}
+
+
+class Listed(str):
+    """A cell whose guess came already split, as JSON gives it."""
+
+    guess: Any
+
+
+class BadCell(Exception):
+    """The number of a row, and what follows its name in the refusal."""
+
+
+def answer_guesses(rows: list[tuple[str, ...]], blanks: set[str], rules: Rules) -> list[Any]:
+    """Each spelling of an answer is cleaned up once, however often it occurs."""
+    spelt = {cell: " ".join(cell.split()) for cell in set().union(*rows)}
+    spelt = {cell: "" if text in blanks else text for cell, text in spelt.items()}
+    if not rules.words:
+        # A column with a gap comes out of a DataFrame as decimals.
+        spelt = {cell: re.sub(r"^(\d+)\.0$", r"\1", text) for cell, text in spelt.items()}
+        letters = {cell: _LETTERS.get(text.casefold(), text) for cell, text in spelt.items()}
+        if all(len(text) < 2 for text in letters.values()):
+            blank = blank_of(rules.characters)
+            folds = not rules.characters and any(map(str.isupper, letters.values()))
+            spelt = {c: (t.upper()[:1] if folds else t) or blank for c, t in letters.items()}
+            return ["".join(map(spelt.__getitem__, row)) for row in rows]
+    _check_figures(rows, spelt)
+    if all(cell == text for cell, text in spelt.items()):
+        return rows
+    return [tuple(map(spelt.__getitem__, row)) for row in rows]
+
+
+def _check_figures(rows: list[tuple[str, ...]], spelt: dict[str, str]) -> None:
+    """A row of numbers, where the others have no such answers, sums them up whatever its label."""
+    figures = {cell for cell, text in spelt.items() if re.fullmatch(r"-?[\d.,]+%?", text)}
+    for unusual in filter(None, (figures, {cell for cell in figures if spelt[cell][1:]})):
+        shares = [sum(map(unusual.__contains__, row)) / len(row) for row in rows]
+        if max(shares) > 0.5 and sum(map(bool, shares)) * 3 <= len(rows):
+            raise BadCell(shares.index(max(shares)), "may sum up the other rows; put # before it")
+
+
+def whole_guesses(cells: Sequence[str], rules: Rules) -> list[Any]:
+    if any(isinstance(cell, Listed) for cell in cells):
+        return [getattr(cell, "guess", cell) for cell in cells]
+    texts = [_unwrapped(cell.strip(), at, rules) for at, cell in enumerate(cells)]
+    pairs = [split_pairs(text, rules) for text in texts]
+    if all(found and not found[1].strip() for found in pairs):
+        return [found[0] for found in pairs if found]
+    blank, uneven = blank_of(rules.characters), len(set(map(len, texts))) > 1
+    marks = (mark for mark in ",;|\t " if mark not in rules.characters)
+    mark = next((mark for mark in marks if all(mark in text for text in texts)), "")
+    if mark or rules.words:
+        lists = [split_list(text.replace(mark, ",") if mark.strip(" ") else text) for text in texts]
+        if not rules.words and all(len(item) < 2 for guess in lists for item in guess):
+            return ["".join(item or blank for item in guess) for guess in lists]
+        if rules.words or mark != " " or all(item[1:].islower() and item[2:] for item in lists[0]):
+            return list(map(tuple, lists))
+    # A space is a blank, even at an end if only that gives the guesses one length.
+    padded = uneven and len(set(map(len, cells))) == 1
+    return [text.replace(" ", blank) for text in (cells if padded else texts)]
+
+
+def _unwrapped(text: str, row: int, rules: Rules) -> str:
+    """A guess without the marks that keep it text in a spreadsheet, or code in Markdown."""
+    if text.isalnum() or not text.strip(rules.characters):
+        return text
+    if number := re.fullmatch(r"(\d)(?:[.,](\d+))?[Ee]\+(\d{1,3})", text):
+        digits = number[1] + (number[2] or "")
+        if len(digits) != int(number[3]) + 1 or len(digits) > SPREADSHEET_DIGITS:
+            raise BadCell(row, f"has a guess that a spreadsheet rounded; {AS_TEXT}")
+        return digits
+    if text[0] + text[-1] in ("[]", "()"):
+        return text[1:-1].replace("'", '"')
+    wrapped = re.fullmatch(r"""=?"([^"]*)"|'([^']*)'?|`(.*)`|\*\*(.*)\*\*""", text)
+    return "".join(filter(None, wrapped.groups())) if wrapped else text
