@@ -9,8 +9,10 @@ from ..proof.verify import VerifyResult, verify
 from ..puzzle import Puzzle
 from ..puzzle.alphabet import describe_alphabet
 from ..runtime.errors import InputError
+from ..solving.key import key_rows
 from . import exits, options
-from .output import describe_puzzle, say, secret_text, to_json
+from .key_table import key_table
+from .output import describe_puzzle, plural, say, secret_text, to_json
 from .runner import run_each
 
 
@@ -35,13 +37,20 @@ def _report(puzzle: Puzzle, result: VerifyResult, as_json: bool) -> int:
 def _verdict(puzzle: Puzzle, result: VerifyResult) -> str:
     if not result.valid:
         return f"{'Refused' if result.complete else 'Unknown'}: {result.reason}."
-    claim = "no secret fits"
-    if result.solutions:
-        claim = f"{secret_text(result.solutions[0])} is the only secret"
-    verdict = f"Valid: over the alphabet {describe_alphabet(result.alphabet)}, {claim}."
+    if isinstance(result.alphabet, str):
+        claim = (
+            f"{result.solutions[0]} is the only secret" if result.solutions else "no secret fits"
+        )
+        lines = [f"Valid: over the alphabet {describe_alphabet(result.alphabet)}, {claim}."]
+    else:
+        claim = "this is the only secret:" if result.solutions else "no secret fits."
+        lines = [f"Valid: over {plural(len(result.alphabet), 'symbol')}, {claim}"]
+        lines += [] if result.positions else map(secret_text, result.solutions)
+    if result.solutions and result.positions:
+        lines += key_table(puzzle, key_rows(result.positions, result.solutions[0], ()))
     if result.alphabet_assumed:
         where = " at each position" * (puzzle.choices is not None)
-        verdict += (
-            f"\nThose are just the symbols in the guesses{where}; the certificate covers no others."
+        lines.append(
+            f"The symbols are just those in the guesses{where}; the certificate covers no others."
         )
-    return verdict
+    return "\n".join(lines)
