@@ -21,13 +21,15 @@ Piece = list[Clause] | AtMost
 class CnfEncoder:
     """Each cell is a unary number: its j-th literal says that more than j positions take it.
 
-    With `compact`, the two cells of a two-cell group share their variables.
+    With `compact`, the two cells of a two-cell group share their variables, and a solver that
+    counts by itself gets one AtMost for a group, instead of a clause for each pair of its cells.
     """
 
     def __init__(self, model: Model, encoding: str, compact: bool = False) -> None:
         self._model = model
         self._encoding = encoding
         self._compact = compact
+        self._counts_groups = compact and encoding == "native"
         self.variables = 0
         self.unary: list[Sequence[int]] = []
         self._group_of: list[int] = []
@@ -100,7 +102,7 @@ class CnfEncoder:
         literals = self._literals(cells)
         if copies > 1:
             yield from self._between(literals, copies, copies)
-        elif len(literals) <= PAIRWISE_UP_TO and self._encoding != "native":
+        elif len(literals) <= PAIRWISE_UP_TO and not self._counts_groups:
             yield [literals, *[[-one, -other] for one, other in combinations(literals, 2)]]
         else:
             yield [literals]

@@ -6,7 +6,6 @@ without OR-Tools' `cp_model` module, which imports pandas.
 
 from collections import Counter
 from collections.abc import Callable
-from types import SimpleNamespace
 
 from ortools.sat.cp_model_pb2 import CpModelProto
 
@@ -70,7 +69,3 @@ def _add_words(proto: CpModelProto, model: Model, poll: Callable[[], None]) -> N
         selected.bool_and.literals.extend(model.word_cells(word))
     selectors = range(model.cells, model.cells + len(words))
     proto.constraints.add().exactly_one.literals.extend(selectors)
-
-
-def to_cp_model(model: Model, poll: Callable[[], None]) -> SimpleNamespace:
-    return SimpleNamespace(proto=to_proto(model, poll))
