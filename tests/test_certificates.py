@@ -440,6 +440,33 @@ def test_the_checker_stands_alone(tmp_path, sample):
     assert done.stdout == "valid: unique 39542\n"
 
 
+def test_the_checker_takes_version_2_as_the_docs_spell_it(tmp_path, capsys):
+    plain = {
+        "alphabet": ["red", "dark blue"],
+        "length": 3,
+        "clues": [[["red", "red", ""], "0.5"], [["dark blue", "red", "red"], ["1/2", None]]],
+        "points": [1, "1.5", 2],
+        "penalty": "1/2",
+        "uses": [["red", 2, 2]],
+        "options": {"1": ["red"]},
+        "constraints": [[[[2, "red", -3], [3, "red", 1]], 0, None]],
+    }
+    puzzle = nm.Puzzle(
+        [(["red", "red", ""], "0.5"), (["dark blue", "red", "red"], ">=0.5")],
+        symbols=["red", "dark blue"],
+        points=[1, "1.5", 2],
+        penalty="0.5",
+        uses={"red": 2},
+        options={0: ["red"]},
+        constraints=[nm.Constraint({(1, "red"): -3, (2, "red"): 1}, 0)],
+    )
+    proof = nm.solve(puzzle, proof=tmp_path / "proof").proof
+    for change, code in ({}, 0), ({"penalty": 0}, 1), ({"uses": [["tan", 1, 1]]}, 2), ({"x": 1}, 2):
+        (tmp_path / "puzzle.json").write_text(json.dumps(plain | change))
+        assert checker.main(tmp_path / "puzzle.json", proof) == code
+    assert capsys.readouterr().out.startswith('valid: unique ["red", "dark blue", "red"]\n')
+
+
 def test_the_commands_write_and_verify(cli, saved, tmp_path):
     proof = tmp_path / "out.proof"
     code, out, _ = cli("solve", SAMPLE, "--proof", proof, "--json")

@@ -16,7 +16,7 @@ import json
 import re
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import batched, combinations, compress, repeat
 from math import gcd, lcm
@@ -90,7 +90,7 @@ class Rows:
         self.puzzle, self.poll = puzzle, poll
         marked = puzzle.points or puzzle.penalty
         require(puzzle.feedback in FEEDBACKS[: 1 if marked else None], "no such feedback")
-        self.symbols = set(puzzle.alphabet)
+        self.rank = {symbol: rank for rank, symbol in enumerate(puzzle.alphabet)}
         self.groups: list[dict[Any, int]] = []
         self.group_of: list[int] = []
         self.bounds: list[tuple[int, int]] = []
@@ -98,9 +98,9 @@ class Rows:
         self.guesses: dict[int, Word] = {}
         self.written: dict[int, Terms] = {}
         for at in range(puzzle.length):
-            allowed = set((puzzle.options or {}).get(str(at + 1), self.symbols))
+            allowed = set((puzzle.options or {}).get(str(at + 1), puzzle.alphabet))
             allowed -= set(puzzle.pairing[at : at + 1])
-            self.add_group([symbol for symbol in puzzle.alphabet if symbol in allowed])
+            self.add_group(sorted(allowed, key=self.rank.__getitem__))
         self.times: dict[str, dict[int, int]] = {}
         if puzzle.feedback not in ("exact", "distance"):
             most = 1 if puzzle.distinct and not puzzle.distinct_except else puzzle.length
@@ -154,7 +154,7 @@ class Rows:
                 high = low
             elif puzzle.feedback == "distance":
                 low, high = (None if end is None else most - exact(end) for end in (high, low))
-            cost = self.penalty and self.penalty * sum(map(self.symbols.__contains__, guess))
+            cost = self.penalty and self.penalty * sum(map(self.rank.__contains__, guess))
             low = 0 if low is None else max(0, -((exact(low) + cost) * self.scale // -self.unit))
             high = (
                 most if high is None else min(most, (exact(high) + cost) * self.scale // self.unit)
@@ -169,24 +169,27 @@ class Rows:
                 pairs = guess if low <= high else ()
                 self.add_row([(self.cell(p, s), self.worth[p - 1]) for p, s in pairs], low, high)
         for guess, low, high in present:
-            guessed = Counter(filter(self.symbols.__contains__, guess)).items()
+            guessed = Counter(filter(self.rank.__contains__, guess)).items()
             terms = [(c, min(n, times)) for s, n in guessed for times, c in self.times[s].items()]
             self.add_row(terms, low, high)
 
     def add_rules(self) -> None:
         puzzle = self.puzzle
         if puzzle.distinct:
-            free = set(puzzle.distinct_except)
+            covered = set(range(puzzle.length)) - {at - 1 for at in puzzle.distinct_except}
+            # With no symbol to spare, a secret without repeats uses them all.
+            least = 1 if len(puzzle.alphabet) <= len(covered) else 0
             for symbol in puzzle.alphabet:
-                covered = self.places(symbol, free)
-                # With no symbol to spare, a secret without repeats uses them all.
-                self.add_row(covered, 1 if len(puzzle.alphabet) <= len(covered) else 0, 1)
+                counted = [
+                    term for term in self.copies[symbol] if self.group_of[term[0]] in covered
+                ]
+                self.add_row(counted, least, 1)
         for named, fewest, most in puzzle.uses:
             for symbol in puzzle.alphabet if named is None else [named]:
-                self.add_row(self.places(symbol), fewest, most)
+                self.add_row(self.copies[symbol], fewest, most)
         for symbol, group in self.times.items():
             counted = [(cell, -times) for times, cell in group.items()]
-            self.add_row([*self.places(symbol), *counted], 0, 0)
+            self.add_row([*self.copies[symbol], *counted], 0, 0)
         if len(puzzle.pairing) % 2:
             self.add_row([], 1, 1)
         for (here, one), (there, other) in combinations(enumerate(puzzle.pairing, 1), 2):
@@ -202,10 +205,15 @@ class Rows:
         require(1 <= position <= self.puzzle.length, "no such position")
         return self.groups[position - 1].get(symbol)
 
-    def places(self, symbol: str, skipped: Container[int] = ()) -> list[tuple[int | None, int]]:
-        """The terms that count a symbol, at every position but those skipped."""
-        groups = enumerate(self.groups[: self.puzzle.length], 1)
-        return [(group.get(symbol), 1) for at, group in groups if at not in skipped]
+    @cached_property
+    def copies(self) -> dict[str, list[tuple[int, int]]]:
+        """For each symbol, the terms that count it in the secret."""
+        copies: dict[str, list[tuple[int, int]]] = {symbol: [] for symbol in self.rank}
+        for group in self.groups[: self.puzzle.length]:
+            self.poll()
+            for symbol, cell in group.items():
+                copies[symbol].append((cell, 1))
+        return copies
 
     def terms(self, row: int) -> Terms:
         if row not in self.written:
