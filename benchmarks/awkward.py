@@ -87,6 +87,22 @@ def all_different(length: int, symbols: int, clues: int) -> Maker:
     return make
 
 
+def nearly_right(length: int, symbols: int, clues: int, right: float, missed: int) -> Maker:
+    """Each guess has this share of the secret, except at `missed` positions, where none has it."""
+
+    def make(rng: random.Random) -> nm.Puzzle:
+        alphabet = "".join(chr(0x4E00 + symbol) for symbol in range(symbols))
+        secret = "".join(rng.choices(alphabet, k=length))
+        columns = []
+        for at, symbol in enumerate(secret):
+            others = alphabet.replace(symbol, "")
+            shares = [(1 - right) / len(others)] * len(others) + [right * (at >= missed)]
+            columns.append(rng.choices(others + symbol, shares, k=clues))
+        return scored(list(map("".join, zip(*columns, strict=True))), secret, alphabet)
+
+    return make
+
+
 KINDS: dict[str, Maker] = {
     "repeated columns 200×2×12, 20 kinds": repeated_columns(200, 2, 12, 20),
     "repeated columns 300×4×16, 12 kinds": repeated_columns(300, 4, 16, 12),

@@ -42,7 +42,7 @@ class Solutions:
         outside = settings.backend in ("cpsat", "sat")
         reduction: Reduction | None = Reduction(self._model, self._model)
         if settings.presolve:
-            reduction = presolve(self._model, budget, probe=outside)
+            reduction = presolve(self._model, budget, probe=outside and not self._splits())
         if reduction is None:
             self.decided_by = "presolve"
             return
@@ -59,6 +59,12 @@ class Solutions:
                     return
                 yield reduction, answer.assignment
         raise InternalError(f"{settings.backend} stopped without a verdict")
+
+    def _splits(self) -> bool:
+        """Whether an outside solver will get cubes, whose bounds make probing a loss."""
+        from .conquer import suits_cubes
+
+        return suits_cubes(self._model, self._settings)
 
     def _answers(self, model: Model, apart: bool) -> Answers:
         settings, budget = self._settings, self._budget

@@ -14,7 +14,7 @@ from .coercion import puzzle_fields
 from .matches import match_tallies, present_tallies
 from .positions import Positions
 from .rules import Constraint, Use
-from .scores import Score
+from .scores import Range, Score, write_score
 from .scoring import Scoring
 from .symbols import UNSEEN, Code, Secret, Symbols
 from .values import Number
@@ -216,7 +216,9 @@ class Puzzle(Displayed):
         for named, low, high in self.uses:
             for name in self.alphabet[: self.known_symbols] if named is None else [named]:
                 if not low <= (times := code.count(chr(self.alphabet.index(name)))) <= high:
-                    yield Violation("uses", f"{harmless(name)} occurs {plural(times, 'time')}")
+                    allowed = write_score(low if low == high else Range(low, high))
+                    occurs = f"{harmless(name)} occurs {plural(times, 'time')}"
+                    yield Violation("uses", f"{occurs}, not {allowed}")
         index = self._index() if self.constraints else {}
         for number, (terms, least, most) in enumerate(self.constraints, 1):
             total = sum(value for (at, name), value in terms.items() if code[at] == index[name])
