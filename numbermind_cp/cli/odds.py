@@ -13,6 +13,7 @@ from ..puzzle import Puzzle, Secret
 from ..puzzle.alphabet import DIGITS
 from ..puzzle.wording import harmless, write_number
 from ..runtime.errors import InputError
+from ..solving.key import is_exam
 from . import exits, options
 from .figures import require_plot
 from .heat_map import heat_map
@@ -97,10 +98,11 @@ def _summary(puzzle: Puzzle, result: OddsResult) -> Iterator[str]:
     certain = sum(symbol in odds for symbol, odds in zip(result.forced, result.odds, strict=True))
     proved = f"({certain:,} of {plural(puzzle.length, 'position')}, proved)"
     yield from _sheet("Certain:", puzzle, result.forced, proved)
+    best = "Best sheet:" if is_exam(puzzle) else "Best guess:"
     if result.best is None:
         yield "The run stopped before finding the best sheet that keeps the rules."
     else:
-        yield from _sheet("Best sheet:", puzzle, result.best, f"({_expected(puzzle, result)})")
+        yield from _sheet(best, puzzle, result.best, f"({_expected(puzzle, result)})")
     # A plain string of digits is Number Mind itself, and no one's exam.
     if puzzle.positions or puzzle.alphabet != DIGITS:
         rows = zip(best_rows(result), result.forced, strict=False)
@@ -130,7 +132,7 @@ def _expected(puzzle: Puzzle, result: OddsResult) -> str:
 def _sheet(label: str, puzzle: Puzzle, sheet: Secret, note: str) -> Iterator[str]:
     """A secret as `check` reads it or, where positions have names, as the pairs of a clue."""
     if not puzzle.positions:
-        yield f"{label:<{LABEL_WIDTH}}{secret_text(sheet)}  {note}"
+        yield f"{label:<{LABEL_WIDTH}}{secret_text(sheet) if any(sheet) else 'none'}  {note}"
         return
     place = {name: at for at, name in enumerate(puzzle.positions)}
     pairs = [

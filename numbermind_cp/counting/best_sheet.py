@@ -1,7 +1,9 @@
 """Find the solution of a Model whose cells gain the most: the best sheet under the rules."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from heapq import heappop, heappush
+from itertools import accumulate
+from typing import NamedTuple
 
 from ..model.model import Assignment, Model
 from ..model.words import fitting_words
@@ -22,6 +24,15 @@ OBJECTIVE_BITS = 52
 _Path = tuple[int | None, "_Path"] | None
 
 
+class _Move(NamedTuple):
+    """`terms` has, for each row with a lower end: its field's unit and mask, the end, the value."""
+
+    cell: int | None
+    key: int
+    loss: int
+    terms: list[tuple[int, int, int, int]]
+
+
 def best_assignment(
     model: Model, gains: Sequence[int], settings: Settings, budget: Budget
 ) -> Assignment | None:
@@ -32,7 +43,7 @@ def best_assignment(
     whole = Component(model, [1] * model.cells, gains, range(model.cells))
     component, partners = folded(whole, budget)
     try:
-        taken = _best_first(*layers_of(component, budget), budget)
+        taken = _best_first(*layers_of(component, budget), component.model.low, budget)
     except TooLarge:
         return _by_cpsat(model, gains, settings, budget)
     if taken is None:
@@ -46,28 +57,33 @@ def _gain(cells: Assignment, gains: Sequence[int], budget: Budget) -> int:
     return sum(map(gains.__getitem__, cells))
 
 
-def _best_first(layers: list[Layer], targets: Targets, budget: Budget) -> list[int] | None:
-    """A* over the sums of the rows. A move costs what it gains less than its layer's best move."""
+def _best_first(
+    layers: list[Layer], targets: Targets, low: Sequence[int], budget: Budget
+) -> list[int] | None:
+    """A* over the sums of the rows. A move loses what it gains less than its layer's best move.
+
+    A state's `shortfall` is what its rows lack of their lower ends, all together. Without that
+    bound, a rule that every symbol be used would fail only at the last position.
+    """
     layers, fields = ordered(layers, targets, budget), Fields(layers, targets)
     guard, greatest = fields.guard, fields.guard + fields.target
-    moves = [
-        [
-            (fields.key(column), best - gain)
-            for column, gain in zip(layer.columns, layer.marks, strict=True)
-        ]
-        for layer, best in zip(layers, (max(layer.marks) for layer in layers), strict=True)
-    ]
-    reach = total_reach(layers)
-    least = []
+    moves = [[*_moves(layer, fields, targets, low)] for layer in layers]
+    # What the layers after each one can add: to each row, and to the rows with a lower end.
+    reach = total_reach(layers, targets)
+    fills = [max(sum(term[-1] for term in terms) for *_, terms in each) for each in moves]
+    can_fill = [*accumulate(fills[:0:-1], initial=0)][::-1]
+    above = []
     for layer in layers:
-        reach.subtract(layer.reach)
-        least.append(fields.key({row: max(0, n - reach[row]) for row, n in targets.items()}))
-    # Among equal costs the deepest comes first, so that ties do not make the search wide.
-    heap: list[tuple[int, int, int, int, _Path]] = [(0, 0, 0, 0, None)]
+        reach |= {row: reach[row] - most for row, most in layer.reach.items()}
+        above.append(
+            guard - fields.key({row: max(0, n - reach[row]) for row, n in targets.items()})
+        )
+    # Among equal losses the deepest comes first, so that ties do not make the search wide.
+    heap: list[tuple[int, int, int, int, int, _Path]] = [(0, 0, 0, 0, sum(low), None)]
     seen: list[set[int]] = [set() for _ in layers]
     tried = 0
     while heap:
-        cost, height, _, key, path = heappop(heap)
+        lost, height, _, key, shortfall, path = heappop(heap)
         if (depth := -height) == len(layers):
             return _cells(path)
         if key in seen[depth]:
@@ -76,14 +92,28 @@ def _best_first(layers: list[Layer], targets: Targets, budget: Budget) -> list[i
         budget.check()
         if tried > MOST_MOVES:
             raise TooLarge
-        first, above = layers[depth].first, guard - least[depth]
-        for move, (adds, loss) in enumerate(moves[depth]):
+        for cell, adds, loss, terms in moves[depth]:
+            tried += 1
             after = key + adds
-            if (after + above) & (greatest - after) & guard == guard:
-                cell = None if first is None else first + move
-                heappush(heap, (cost + loss, height - 1, tried + move, after, (cell, path)))
-        tried += len(moves[depth])
+            if (after + above[depth]) & (greatest - after) & guard == guard:
+                short = shortfall
+                for unit, mask, least, value in terms:
+                    short -= max(0, min(value, least - (key // unit & mask)))
+                if short <= can_fill[depth]:
+                    heappush(heap, (lost + loss, height - 1, tried, after, short, (cell, path)))
     return None
+
+
+def _moves(layer: Layer, fields: Fields, targets: Targets, low: Sequence[int]) -> Iterator[_Move]:
+    best = max(layer.marks)
+    for move, (column, gain) in enumerate(zip(layer.columns, layer.marks, strict=True)):
+        terms = [
+            (fields.units[row], (1 << targets[row].bit_length()) - 1, low[row], value)
+            for row, value in column.items()
+            if low[row] and layer.first is not None
+        ]
+        cell = None if layer.first is None else layer.first + move
+        yield _Move(cell, fields.key(column), best - gain, terms)
 
 
 def _cells(path: _Path) -> list[int]:

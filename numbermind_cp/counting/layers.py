@@ -118,12 +118,11 @@ def ordered(layers: Sequence[Layer], targets: Targets, budget: Budget) -> list[L
     waiting = Counter(row for layer in left for row in layer.reach)
     order = [layer for row, layer in slack.items() if not waiting[row]]
     bits = {row: log2(target + 1) for row, target in targets.items()}
-    opened: set[int] = set()
+    # Opening a row adds its width. Each layer takes a part of it off again, to look a little ahead.
+    row_growth = {row: bits[row] * (1 - 1 / n) for row, n in waiting.items()}
 
     def growth(index: int) -> float:
-        # A row that is nearly closed counts for part of its width, to look a little ahead.
-        rows = left[index].reach
-        return sum([bits[row] * ((row not in opened) - 1 / waiting[row]) for row in rows])
+        return sum(map(row_growth.__getitem__, left[index].reach))
 
     greedy = len(left) * waiting.total() <= MOST_ORDERING_STEPS
     left.reverse()
@@ -131,15 +130,18 @@ def ordered(layers: Sequence[Layer], targets: Targets, budget: Budget) -> list[L
         budget.check()
         layer = left.pop(min(reversed(range(len(left))), key=growth) if greedy else -1)
         order.append(layer)
-        opened.update(layer.reach)
-        waiting.subtract(layer.reach.keys())
-        order += [slack[row] for row in layer.reach if row in slack and not waiting[row]]
+        for row in layer.reach:
+            waiting[row] = n = waiting[row] - 1
+            if n:
+                row_growth[row] = -bits[row] / n
+            elif row in slack:
+                order.append(slack[row])
     return order
 
 
-def total_reach(layers: Iterable[Layer]) -> Counter[int]:
+def total_reach(layers: Iterable[Layer], targets: Targets) -> Column:
     """The most that these layers, with all their copies, add to each row."""
-    reach = Counter[int]()
+    reach = dict.fromkeys(targets, 0)
     for layer in layers:
         for row, most in layer.reach.items():
             reach[row] += most * layer.copies
@@ -153,17 +155,22 @@ def box_bits(
 
     `head_start` is what a row may hold before the first position.
     """
-    done, left = Counter(head_start), total_reach(layers)
+    done, left = dict.fromkeys(targets, 0) | head_start, total_reach(layers, targets)
 
     def bits(row: int) -> float:
         return log2(max(0, min(targets[row], done[row]) - max(0, targets[row] - left[row])) + 1)
 
-    boxes = [sum(map(bits, targets))]
+    widths = {row: bits(row) for row in targets}
+    boxes = [sum(widths.values())]
     for layer in layers:
         for _ in range(layer.copies):
             budget.check()
-            box = boxes[-1] - sum(map(bits, layer.reach))
-            done.update(layer.reach)
-            left.subtract(layer.reach)
-            boxes.append(box + sum(map(bits, layer.reach)))
+            box = boxes[-1]
+            for row, most in layer.reach.items():
+                done[row] += most
+                left[row] -= most
+                box -= widths[row]
+                widths[row] = bits(row)
+                box += widths[row]
+            boxes.append(box)
     return boxes

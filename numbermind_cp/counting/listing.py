@@ -15,8 +15,10 @@ from ..search.tree import Tree
 from .component import Component, Counts, Goal
 from .work import work_in
 
-WORK_PER_CLASS = work_in(4e-6)
-WORK_PER_POSITION = work_in(1.5e-7)
+WORK_PER_CLASS = work_in(2e-6)
+WORK_PER_POSITION = work_in(1e-7)
+# The search counts a unit for less than the tables do.
+SEARCH_UNIT = 0.6
 SLICE = work_in(0.01)
 
 
@@ -53,7 +55,7 @@ class Listing:
             for assignment in found:
                 self._add(assignment)
             self.walked_classes += len(found)
-            self.work += tree.work() - before + len(found) * self.work_per_class
+            self.work += SEARCH_UNIT * (tree.work() - before) + len(found) * self.work_per_class
         return self._counts() if tree.finished else None
 
     def extrapolated(self) -> float:

@@ -1,17 +1,17 @@
 """The chance of each symbol at each position, with every fitting secret equally likely."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import pairwise
+from itertools import pairwise, repeat
 from math import lcm
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from ..model.grid import Grid
 from ..model.lowering import build_model
-from ..model.model import Row
+from ..model.model import Assignment, Row
 from ..puzzle import Code, Puzzle, Secret
 from ..puzzle.puzzle import require_puzzle
 from ..runtime.budget import Budget, ProgressHook
@@ -37,6 +37,8 @@ SAMPLING_SHARE = 0.7
 MOST_SAMPLING_WORK = work_in(12)
 BOUNDING_WORK = work_in(0.05)
 GOOD_ERROR = 0.01
+
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True, repr=False)
@@ -92,6 +94,7 @@ class _Known(NamedTuple):
     """`chances` has one for each cell, or none at all."""
 
     chances: Sequence[Fraction] = ()
+    likeliest: Assignment = ()
     exact: bool = False
     lower_bound: int = 0
     log10_estimate: float | None = None
@@ -164,60 +167,58 @@ class _Run:
             for cell in backbone.proved:
                 for other in self._model.group(backbone.position(cell)):
                     chances[other] = ALWAYS if other == cell else NEVER
-        if self._best is not None and chances != self._known.chances:
-            self._best = None
+        likeliest, best = self._likeliest(chances), None
+        if chances and not any(self._puzzle.broken_rules(code := self._grid.code(likeliest))):
+            best = code
+        elif self._best is not None and chances == self._known.chances:
+            best = self._best
         estimate = counter.log10_estimate(), counter.errors()
-        self._known = _Known(chances, counter.exact, proved, *estimate)
+        known = _Known(chances, likeliest, counter.exact, proved, *estimate)
+        self._known, self._best = known, best
 
     def _choose_best(self) -> None:
-        """The likeliest symbols make the best sheet, unless they break a rule."""
-        puzzle, chances = self._puzzle, self._known.chances[: self._grid.cells]
+        """Find the best sheet, if the likeliest symbols together break a rule."""
+        puzzle, chances = self._puzzle, self._known.chances
         if self._best is not None or not chances:
-            return
-        if (likeliest := self._likeliest()) is not None:
-            self._best = likeliest
             return
         from .best_sheet import best_assignment
 
         rules = build_model(replace(puzzle.declared(), clues=(), feedback="exact"), self._budget)
         denominator = lcm(*{chance.denominator for chance in chances})
         gains = [
-            (puzzle.scoring.weights[at] if puzzle.scoring.weights else 1)
-            * (chance.numerator * (denominator // chance.denominator))
-            for at, position in enumerate(self._by_position(chances))
+            weight * chance.numerator * (denominator // chance.denominator)
+            for weight, position in zip(self._weights(), self._by_position(chances), strict=True)
             for chance in position
         ]
         best = best_assignment(rules, gains, self._settings, self._budget)
         self._best = None if best is None else self._grid.code(best)
 
-    def _likeliest(self) -> Code | None:
-        """The likeliest symbol of each position; None if together they break a rule."""
-        # Comparing long fractions is slow, and most positions share theirs.
-        top_of: dict[frozenset[int], int] = {}
-        symbols = []
-        for at, position in enumerate(self._by_position(self._known.chances)):
-            identities = list(map(id, position))
-            if (key := frozenset(identities)) not in top_of:
-                top_of[key] = id(max(dict(zip(identities, position, strict=True)).values()))
-            symbols.append(self._puzzle.allowed(at)[identities.index(top_of[key])])
-        code = "".join(map(chr, symbols))
-        return None if any(self._puzzle.broken_rules(code)) else code
+    def _likeliest(self, chances: Sequence[Fraction]) -> Assignment:
+        """The likeliest cell of each position; the first among equals."""
+        # Long fractions are slow to compare, so floats go first. Most cells share their fraction.
+        different = dict(zip(map(id, chances), chances, strict=True))
+        keys = {key: (p.numerator / p.denominator, p) for key, p in different.items()}
+        positions = self._by_position([*map(keys.__getitem__, map(id, chances))])
+        pairs = zip(self._grid.start, positions, strict=False)
+        return tuple([start + position.index(max(position)) for start, position in pairs])
 
-    def _by_position(self, chances: Sequence[Fraction]) -> list[Sequence[Fraction]]:
-        return [chances[start:end] for start, end in pairwise(self._grid.start) if chances]
+    def _by_position(self, values: Sequence[Value]) -> list[Sequence[Value]]:
+        return [values[start:end] for start, end in pairwise(self._grid.start)] if values else []
+
+    def _weights(self) -> Sequence[int]:
+        return self._puzzle.scoring.weights or [1] * self._puzzle.length
 
     def result(self) -> OddsResult:
         puzzle, backbone, known = self._puzzle, self._backbone, self._known
         if backbone and backbone.solvable is False:
             known = _Known(exact=True, errors=(0, 0))
         undecided = backbone.undecided if backbone else range(puzzle.length)
-        best = (self._best or self._likeliest()) if known.chances else None
-        positions = self._by_position(known.chances)
+        best = self._best if known.chances else None
         return OddsResult(
             max(known.lower_bound, int(bool(backbone and backbone.solvable))),
             known.exact,
-            tuple(map(self._named, range(puzzle.length), positions)),
-            puzzle.spell(self._forced(positions)),
+            tuple(map(dict, map(zip, self._options(), self._by_position(known.chances)))),
+            puzzle.spell(self._forced(known)),
             None if best is None else puzzle.spell(best),
             None if best is None else self._expected(best),
             () if known.exact else tuple(position + 1 for position in undecided),
@@ -230,29 +231,23 @@ class _Run:
             self._budget.elapsed(),
         )
 
-    def _named(self, position: int, chances: Sequence[Fraction]) -> dict[str, Fraction]:
-        names: Sequence[str] = self._puzzle.alphabet
-        if self._puzzle.choices:
-            names = [names[symbol] for symbol in self._puzzle.allowed(position)]
-        return dict(zip(names, chances, strict=True))
+    def _options(self) -> Iterable[Sequence[str]]:
+        names, choices = self._puzzle.alphabet, self._puzzle.choices
+        return ([names[s] for s in allowed] for allowed in choices) if choices else repeat(names)
 
-    def _forced(self, positions: Sequence[Sequence[Fraction]]) -> Code:
-        forced = [self._puzzle.spelling.blank] * self._puzzle.length
-        for at, chances in enumerate(positions):
-            # A certain symbol is the only one with a chance, so the first such symbol tells.
-            first = next(index for index, chance in enumerate(chances) if chance)
-            if chances[first] == 1:
-                forced[at] = chr(self._puzzle.allowed(at)[first])
-        return "".join(forced)
+    def _forced(self, known: _Known) -> Code:
+        blank = self._puzzle.spelling.blank
+        pairs = zip(self._grid.code(known.likeliest), known.likeliest, strict=True)
+        forced = [symbol if known.chances[cell] == 1 else blank for symbol, cell in pairs]
+        return "".join(forced) or blank * self._puzzle.length
 
     def _expected(self, sheet: Code) -> Fraction:
         """The score in points; under other feedback, the number of exact matches."""
         scoring, chances = self._puzzle.scoring, self._known.chances
-        taken = [chances[cell] for cell in self._grid.cells_of(sheet)]
-        # Adding long fractions is slow too.
-        weights = Counter[int]()
-        for at, chance in enumerate(taken):
-            weights[id(chance)] += scoring.weights[at] if scoring.weights else 1
-        different = {id(chance): chance for chance in taken}
-        tally = sum([chance * weights[key] for key, chance in different.items()], NEVER)
+        # Fractions are slow to add too, and most share their denominator.
+        numerators = Counter[int]()
+        for cell, weight in zip(self._grid.cells_of(sheet), self._weights(), strict=True):
+            numerator, denominator = chances[cell].as_integer_ratio()
+            numerators[denominator] += weight * numerator
+        tally = sum(map(Fraction, numerators.values(), numerators), NEVER)
         return tally * scoring.step - scoring.penalty * scoring.length if scoring.marked else tally

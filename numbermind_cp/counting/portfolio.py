@@ -24,8 +24,10 @@ if TYPE_CHECKING:
     from .estimate import Estimate
     from .monte_carlo import Sample
 
-# Before any estimate is made, tables and listing each get these turns.
-FIRST_TURNS = (work_in(0.003), work_in(0.02))
+# The tables grow this much to make a first forecast.
+GLANCE = work_in(0.0015)
+# Before any estimate is made, a method that looks promising gets these turns.
+FIRST_TURNS = (work_in(0.003), work_in(0.025))
 # An estimate takes about this long, so tables that are forecast to need less go ahead without one.
 ESTIMATE_WORK = work_in(0.1)
 # Forecasts are not believed until a method has done this much.
@@ -79,13 +81,17 @@ class Portfolio:
 
     def start(self) -> None:
         """Give each method a moment, which is all that most puzzles need."""
+        if self._multinomials.work <= FIRST_TURNS[0]:
+            self._sum_multinomials()
+        else:
+            self._grow(GLANCE)
         for turn in FIRST_TURNS:
             if not self.counts and self._multinomials.work <= turn:
                 self._sum_multinomials()
-            if not self.counts:
-                self._grow(turn)
-            if not self.counts and self._forecast()[1] > turn and self._may_list_within(turn):
+            if not self.counts and self._listing_deserves(turn):
                 self._walk(turn)
+            if not self.counts and self._forecast()[1] <= 10 * turn:
+                self._grow(turn)
         while not self.counts and self._forecast()[1] <= min(
             ESTIMATE_WORK, self._multinomials.work
         ):
@@ -160,9 +166,13 @@ class Portfolio:
     def _forecast(self) -> tuple[float, float]:
         return self._tables.forecast() if self._tables else (inf, inf)
 
-    def _may_list_within(self, work: float) -> bool:
-        """A walk that finds little may be near its end, whatever the shape of its tree says."""
-        return self._listing.classes < TELLING_CLASSES or self._listing.extrapolated() <= 4 * work
+    def _listing_deserves(self, turn: float) -> bool:
+        """A walk that has found little may be near its end, whatever the shape of its tree says."""
+        listing, tables = self._listing, self._forecast()[1]
+        near = (
+            listing.classes < TELLING_CLASSES or listing.extrapolated() < min(tables, 8 * turn) / 2
+        )
+        return tables > 2 * turn and near
 
     def _listing_work(self) -> float:
         """The forecast for listing. However long it has run, it may need half as much again."""

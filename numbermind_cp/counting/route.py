@@ -71,7 +71,9 @@ def _completable(hashes: Sequence[Hashes], goal: Hashes) -> tuple[int, "array[in
     bits = np.zeros(32 << (BITS_EACH * sum(map(len, found)) // 32).bit_length(), bool)
     for states in found:
         bits[(states % np.uint64(len(bits))).view(np.int64)] = True
-    return position, array("i", np.packbits(bits, bitorder="little").view("<i4").astype("i").tobytes())
+    return position, array(
+        "i", np.packbits(bits, bitorder="little").view("<i4").astype("i").tobytes()
+    )
 
 
 class _Draw(NamedTuple):

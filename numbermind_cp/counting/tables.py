@@ -74,7 +74,7 @@ class _Side:
         """The work of the next step, or of one like it on a table of another size."""
         table, (layer, moves) = self.table, self.positions[self.depth]
         size = len(table) if size is None else size
-        each = 4 + 5 * table.words + table.limbs
+        each = 6 + 8 * table.words + table.limbs
         # Met from behind, slack opens its row: every move gives a new key, chosen among them all.
         opens = layer.first is None and not self._forward
         return size * len(moves) * (each + opens * len(moves))
@@ -144,7 +144,7 @@ class Tables:
         self.targets = targets
         self.budget = budget
         self.opening = opening
-        self.reach = total_reach(layers)
+        self.reach = total_reach(layers, targets)
         most_marks = sum(layer.copies * max(layer.marks) for layer in layers)
         self.fields = Fields(layers, targets, most_marks.bit_length())
         self.positions: list[Position] = []
