@@ -1,24 +1,34 @@
-"""Time `count`, `odds` and `suggest`, play games with `suggest`, and measure the estimates' error.
+"""Time `count` and `odds`, and measure the estimates' error.
 
-Run as `python -m benchmarks.counting [PART ...]`; its last line lists the parts.
+Run as `python -m benchmarks.counting [PART ...]`. The default parts are on its last line;
+`against_cpsat`, `saddle_point_error` and `sampling_error` run only when named.
 """
 
 import random
-from collections.abc import Callable
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
-from math import log10
+from itertools import product
+from math import inf, log10
+from pathlib import Path
 from statistics import mean
 from string import ascii_uppercase
+from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 import numbermind_cp as nm
 from numbermind_cp.counting.portfolio import Portfolio
 from numbermind_cp.puzzle.matches import matches
 
-from .families import planted
+from .families import planted, real_sheets
 from .targets import MODELS, cases, command, report, run_parts, timed
 
-GAMES = 50
+SAMPLING_SEEDS = 10
+SAMPLED_SIZES = [("uniform", 24, 4, 8), ("euler", 16, 10, 16), ("exam", 100, 4, 4)]
+# Sheets and seeds at which listing still gives the exact odds.
+REAL_SAMPLES = [(13, 1), (16, 5)]
 ERROR_SEEDS = 3
 ERROR_SIZES = [
     ("uniform", 100, 4, 4),
@@ -38,9 +48,9 @@ def prefixes(puzzle: nm.Puzzle, first: int, last: int) -> list[nm.Puzzle]:
     return [nm.Puzzle(puzzle.clues[:n], puzzle.alphabet, **rules) for n in range(first, last + 1)]
 
 
-def slowest_exact(job: Callable, puzzles: list[nm.Puzzle]) -> float:
-    runs = [timed(partial(job, puzzle)) for puzzle in puzzles]
-    return max(seconds if result.exact else float("inf") for seconds, result in runs)
+def slowest_exact(job: Callable, puzzles: list[nm.Puzzle], repeats: int = 1) -> float:
+    runs = [timed(partial(job, puzzle), repeats) for puzzle in puzzles]
+    return max(seconds if result.exact else inf for seconds, result in runs)
 
 
 def without_repeats(length: int, symbols: int, clues: int, seed: int) -> nm.Puzzle:
@@ -57,29 +67,23 @@ def speed() -> None:
     for name, puzzles in ("22 prefixes of Euler 185", euler), ("22 like them", others):
         report(f"count, slowest of {name}", slowest_exact(nm.count, puzzles), "s", at_most=1)
         report(f"odds, slowest of {name}", slowest_exact(nm.odds, puzzles), "s", at_most=3)
-        slowest = max(timed(partial(nm.suggest, puzzle))[0] for puzzle in puzzles)
-        report(f"suggest, slowest of {name}", slowest, "s", at_most=2)
     binary = [planted("binary", 35, 2, 10, seed)[0] for seed in range(10)]
     report("count, slowest of ten 35x2x10", slowest_exact(nm.count, binary), "s", at_most=1)
     letters = [without_repeats(26, 26, 3, seed) for seed in range(3)]
     report("count, 26 distinct letters and 3 clues", slowest_exact(nm.count, letters), "s")
     long = [planted("binary", 10_000, 2, 3, 0)[0]]
     report("odds, 10000x2x3", slowest_exact(nm.odds, long), "s")
-    loose, _ = planted("loose", 100, 4, 12, 0)
-    report("odds by estimate, positions proved, 100x4x12", timed(lambda: nm.odds(loose))[0], "s")
 
 
 def published() -> None:
     if (folder := cases()) is None:
         print("NUMBERMIND_CASES is not set: skipping the published puzzles")
         return
-    stages = prefixes(nm.load(folder / "matchmaking.txt"), 0, 16)
-    report("count, slowest stage of matchmaking", slowest_exact(nm.count, stages), "s", at_most=1)
+    events = prefixes(nm.load(folder / "matchmaking.txt"), 0, 16)
+    report("count, slowest stage of matchmaking", slowest_exact(nm.count, events), "s", at_most=1)
     seconds, done = timed(lambda: command("odds", folder / "hacked-exam.txt", "--json"))
     complete = done.returncode == 0 and done.stdout.count('"exact": true') == 2021
-    report(
-        "odds, 2,021 exams in one command", seconds if complete else float("inf"), "s", at_most=20
-    )
+    report("odds, 2,021 exams in one command", seconds if complete else inf, "s", at_most=20)
 
 
 def enumerated(puzzle: nm.Puzzle, seconds: float) -> int | None:
@@ -122,47 +126,105 @@ def against_cpsat() -> None:
         report(f"count against CP-SAT ({took}), {name}", theirs / ours, "x", at_least=target)
 
 
-def random_fitting(puzzle: nm.Puzzle, rng: random.Random) -> str:
-    """A uniform draw from the secrets that fit: fix positions by their exact odds, then list."""
-    while (odds := nm.odds(puzzle)).count > 2000:
-        at = odds.forced.index(".")
-        (symbol,) = rng.choices(puzzle.alphabet, [*map(float, odds.odds[at].values())])
-        fixed = ("." * at + symbol).ljust(puzzle.length, "."), 1
-        puzzle = nm.Puzzle([*puzzle.clues, fixed], puzzle.alphabet)
-    return rng.choice(sorted(nm.solve(puzzle, all=True).solutions))
+def stages(season: Path) -> Iterator[tuple[str, int]]:
+    """The file as it stood after each event, and the published count."""
+    lines = season.read_text().splitlines()
+    for number, line in enumerate(lines, 1):
+        if left := re.search(r"# (\d+) left", line):
+            yield "\n".join(lines[:number]), int(left[1])
 
 
-def play(secret: str, choose: Callable[[nm.Puzzle], str]) -> int:
-    """How many guesses it takes until the secret is unique."""
-    puzzle = nm.Puzzle([], "0-9", length=len(secret))
-    while nm.solve(puzzle).status != "unique":
-        guess = choose(puzzle)
-        puzzle = nm.Puzzle([*puzzle.clues, (guess, matches(guess, secret))], "0-9")
-    return len(puzzle.clues)
+def seasons() -> None:
+    if (folder := cases()) is None:
+        print("NUMBERMIND_CASES is not set: skipping the seasons")
+        return
+    with TemporaryDirectory() as scratch:
+        path = Path(scratch, "season.txt")
+        for season, job in product(sorted(folder.glob("seasons/*.txt")), ("count", "odds")):
+            slowest = 0.0
+            for text, published_count in stages(season):
+                path.write_text(text)
+                seconds, done = timed(partial(command, job, path, "--json"))
+                if f'"count": {published_count}, "exact": true' not in done.stdout:
+                    raise SystemExit(f"{season.name}: {job} does not give {published_count}")
+                slowest = max(slowest, seconds)
+            report(f"{job} as a command, slowest event of {season.stem}", slowest, "s", at_most=1)
 
 
-def games() -> None:
-    rng = random.Random(0)
-    secrets = [f"{rng.randrange(10**16):016}" for _ in range(GAMES)]
-    rival = mean(play(secret, lambda puzzle: random_fitting(puzzle, rng)) for secret in secrets)
-    report(f"guesses to a unique secret, {GAMES} games: random fitting guesses", rival, "guesses")
-    ours = mean(play(secret, lambda puzzle: nm.suggest(puzzle).guess) for secret in secrets)
-    report(f"guesses to a unique secret, {GAMES} games: suggest", ours, "guesses", at_most=rival)
+def peg_games() -> None:
+    games = {
+        "5x8 Mastermind": nm.Puzzle([], "1-8", length=5, feedback="mastermind"),
+        "Bulls and Cows": nm.Puzzle([], "0-9", length=4, feedback="mastermind", distinct=True),
+    }
+    for name, game in games.items():
+        rng, puzzles = random.Random(0), []
+        draw = partial(rng.sample if game.distinct else rng.choices, game.alphabet, k=game.length)
+        for clues in [*range(9)] * 30:
+            secret, *guesses = ("".join(draw()) for _ in range(clues + 1))
+            scores = game.with_clues((guess, (0, 0)) for guess in guesses).scores(secret)
+            puzzles.append(game.with_clues(zip(guesses, scores, strict=True)))
+        slowest = 1000 * slowest_exact(nm.count, puzzles, repeats=3)
+        report(f"count, slowest of {len(puzzles)} states of {name}", slowest, "ms", at_most=10)
 
 
-def error() -> None:
-    """Estimates, with every counting method turned off, against the exact odds."""
+def real_exams() -> None:
+    if cases() is None:
+        print("NUMBERMIND_CASES is not set: skipping the real exams")
+        return
+    puzzles = [real_sheets(100, sheets, random.Random(sheets)) for sheets in range(10, 17)]
+    runs = [timed(partial(nm.odds, puzzle)) for puzzle in puzzles]
+    errors = [inf if result.error is None else result.error for _, result in runs]
+    what = "10 to 16 real sheets of 100 questions"
+    report(f"odds, slowest of {what}", max(seconds for seconds, _ in runs), "s", at_most=10)
+    report(f"odds, largest standard error of {what}", max(errors), "", at_most=0.01)
+    for puzzle in puzzles[::3]:
+        seconds, result = timed(partial(nm.count, puzzle))
+        about = "exact" if result.exact else f"estimate 1e{result.log10_estimate:.1f}"
+        proved = f"proved 1e{log10(result.count):.1f}"
+        report(f"count, {len(puzzle.clues)} real sheets ({proved}, {about})", seconds, "s")
+
+
+@contextmanager
+def no_exact_counts() -> Iterator[None]:
+    with patch.object(Portfolio, "start"), patch.object(Portfolio, "finish"):
+        yield
+
+
+def misses(rough: nm.OddsResult, exact: nm.OddsResult) -> list[float]:
+    pairs = zip(rough.odds, exact.odds, strict=True)
+    return [abs(float(one[symbol] - other[symbol])) for one, other in pairs for symbol in one]
+
+
+def sampling_error() -> None:
+    """Sampled odds against exact ones, in stated standard errors. Honest ones give about 1."""
+    puzzles = {"{} {}x{}x{}".format(*size): planted(*size, 0)[0] for size in SAMPLED_SIZES}
+    for sheets, seed in REAL_SAMPLES if cases() else ():
+        puzzles[f"{sheets} real sheets"] = real_sheets(100, sheets, random.Random(seed))
+    print(f"{'puzzle':<20}{'log10 count':>12}{'count: mean':>13}{'rms':>6}{'worst chance':>14}")
+    for name, puzzle in puzzles.items():
+        exact = nm.odds(puzzle, time_limit=None)
+        with no_exact_counts():
+            roughs = [nm.odds(puzzle, seed=seed) for seed in range(SAMPLING_SEEDS)]
+        counts = [(10**r.log10_estimate / exact.count - 1) / r.relative_error for r in roughs]
+        worst = mean(max(misses(rough, exact)) / rough.error for rough in roughs)
+        rms = mean(miss**2 for miss in counts) ** 0.5
+        print(
+            f"{name:<20}{log10(exact.count):>12.1f}{mean(counts):>13.2f}{rms:>6.2f}{worst:>14.2f}"
+        )
+
+
+def saddle_point_error() -> None:
+    """Estimates, with counting and sampling turned off, against the exact odds."""
     print(f"{'puzzles':<20}{'log10 count':>14}{'mean error':>12}{'largest':>9}{'count off by':>14}")
     for size in ERROR_SIZES:
         errors, counts, factors = [], [], []
         for seed in range(ERROR_SEEDS):
             puzzle, _ = planted(*size, seed)
             exact = nm.odds(puzzle)
-            with patch.object(Portfolio, "start"), patch.object(Portfolio, "finish"):
+            with no_exact_counts(), patch.object(Portfolio, "draw_sample"):
                 rough = nm.odds(puzzle)
             if exact.exact and not rough.exact:
-                pairs = zip(rough.odds, exact.odds, strict=True)
-                errors += [abs(float(one[s] - other[s])) for one, other in pairs for s in one]
+                errors += misses(rough, exact)
                 counts.append(log10(exact.count))
                 factors.append(10 ** abs(rough.log10_estimate - counts[-1]))
         name, span = "{} {}x{}x{}".format(*size), f"{min(counts):.0f} to {max(counts):.0f}"
@@ -170,4 +232,5 @@ def error() -> None:
 
 
 if __name__ == "__main__":
-    run_parts(speed, published, against_cpsat, games, error)
+    named_only = (against_cpsat, saddle_point_error, sampling_error) if sys.argv[1:] else ()
+    run_parts(speed, published, seasons, peg_games, real_exams, *named_only)

@@ -20,7 +20,7 @@ from .heat_map import heat_map
 from .key_table import elimination_lines
 from .numbers import READABLE, any_digits, secrets_fit
 from .odds_key import best_rows, odds_sheet
-from .output import describe_puzzle, plural, remark, say, secret_text, some, to_json
+from .output import describe_puzzle, named_pairs, plural, remark, say, secret_text, some, to_json
 from .runner import run_each
 
 LABEL_WIDTH = len("Best sheet: ")
@@ -130,17 +130,12 @@ def _expected(puzzle: Puzzle, result: OddsResult) -> str:
 
 
 def _sheet(label: str, puzzle: Puzzle, sheet: Secret, note: str) -> Iterator[str]:
-    """A secret as `check` reads it or, where positions have names, as the pairs of a clue."""
-    if not puzzle.positions:
-        yield f"{label:<{LABEL_WIDTH}}{secret_text(sheet) if any(sheet) else 'none'}  {note}"
-        return
-    place = {name: at for at, name in enumerate(puzzle.positions)}
-    pairs = [
-        f"{harmless(name)}={harmless(symbol)}"
-        for (name, at), symbol in zip(place.items(), sheet, strict=True)
-        if puzzle.spelling.find(symbol) is not None and not (puzzle.pairing and place[symbol] < at)
-    ]
-    yield from _wrapped(label, [*(pairs or ["none"]), note])
+    """A secret as `check` reads it or, where positions have names, as pairs."""
+    if puzzle.positions:
+        items = [*map(harmless, named_pairs(puzzle, sheet))]
+    else:
+        items = [secret_text(sheet)] * any(sheet)
+    yield from _wrapped(label, [*(items or ["none"]), note])
 
 
 def _wrapped(label: str, items: Sequence[str]) -> Iterator[str]:

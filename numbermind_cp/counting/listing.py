@@ -19,6 +19,7 @@ WORK_PER_CLASS = work_in(2e-6)
 WORK_PER_POSITION = work_in(1e-7)
 # The search counts a unit for less than the tables do.
 SEARCH_UNIT = 0.6
+DOUBT = work_in(0.012)
 SLICE = work_in(0.01)
 
 
@@ -59,9 +60,13 @@ class Listing:
         return self._counts() if tree.finished else None
 
     def extrapolated(self) -> float:
-        """The work of a whole walk, if each branch of the tree were as large as its sibling."""
+        """The work still needed, by the share of the tree that is left.
+
+        That share takes each branch to be as large as its sibling. The first branches are smaller,
+        so a young walk is doubted.
+        """
         done = 1 - self._tree.share_left() if self._tree else 0
-        return self.work / done if done > 1e-9 else inf
+        return (self.work + DOUBT) * (1 - done) / done if done > 1e-9 else inf
 
     def run(self, settings: Settings, most_classes: float) -> Counts | None:
         """Start afresh and list to the end; None if there are more classes than this."""

@@ -28,8 +28,8 @@ if TYPE_CHECKING:
 GLANCE = work_in(0.0015)
 # Before any estimate is made, a method that looks promising gets these turns.
 FIRST_TURNS = (work_in(0.003), work_in(0.025))
-# An estimate takes about this long, so tables that are forecast to need less go ahead without one.
-ESTIMATE_WORK = work_in(0.1)
+# An estimate must load NumPy, so a method that is forecast to need less goes ahead without one.
+ESTIMATE_WORK = work_in(0.25)
 # Forecasts are not believed until a method has done this much.
 TRIAL_WORK = work_in(0.3)
 # So many classes show what each one costs.
@@ -88,14 +88,20 @@ class Portfolio:
         for turn in FIRST_TURNS:
             if not self.counts and self._multinomials.work <= turn:
                 self._sum_multinomials()
-            if not self.counts and self._listing_deserves(turn):
-                self._walk(turn)
-            if not self.counts and self._forecast()[1] <= 10 * turn:
-                self._grow(turn)
-        while not self.counts and self._forecast()[1] <= min(
-            ESTIMATE_WORK, self._multinomials.work
-        ):
-            self._grow(max(self._grown / 2, FIRST_TURNS[-1]))
+            # A walk that has found little may be near its end, whatever its tree's shape says.
+            if not self.counts and self._listing.classes < TELLING_CLASSES:
+                if self._forecast()[1] > 2 * turn:
+                    self._walk(turn)
+                if not self.counts and self._forecast()[1] <= 4 * turn:
+                    self._grow(turn)
+        while not self.counts:
+            tables, listing = self._forecast()[1], self._listing.extrapolated()
+            if min(tables, listing) > min(ESTIMATE_WORK, self._multinomials.work):
+                break
+            if listing < tables:
+                self._walk(FIRST_TURNS[-1])
+            else:
+                self._grow(max(self._grown / 2, FIRST_TURNS[-1]))
 
     def finish(self, work: float, listing_work: float = inf) -> None:
         """Carry on until there are counts, or no method is forecast to end within the work.
@@ -165,14 +171,6 @@ class Portfolio:
 
     def _forecast(self) -> tuple[float, float]:
         return self._tables.forecast() if self._tables else (inf, inf)
-
-    def _listing_deserves(self, turn: float) -> bool:
-        """A walk that has found little may be near its end, whatever the shape of its tree says."""
-        listing, tables = self._listing, self._forecast()[1]
-        near = (
-            listing.classes < TELLING_CLASSES or listing.extrapolated() < min(tables, 8 * turn) / 2
-        )
-        return tables > 2 * turn and near
 
     def _listing_work(self) -> float:
         """The forecast for listing. However long it has run, it may need half as much again."""
