@@ -145,6 +145,7 @@ class Puzzle(Displayed):
         """This puzzle, with its alphabet taken as certain."""
         other = object.__new__(Puzzle)
         vars(other).update(vars(self), alphabet_assumed=False, **changes)
+        vars(other).pop("_index", None)
         return other
 
     @property
@@ -157,10 +158,10 @@ class Puzzle(Displayed):
 
     def encode(self, secret: Sequence[str]) -> Code:
         """Each symbol outside the alphabet gets a code of its own, which no guess matches."""
-        index = self._index()
+        index = self._index
         if strangers := set(secret).difference(index):
             first = ord(self.spelling.blank) + 1
-            index |= {name: chr(code) for code, name in enumerate(strangers, first)}
+            index = index | {name: chr(code) for code, name in enumerate(strangers, first)}
         return "".join(map(index.__getitem__, secret))
 
     def read_secret(self, stated: Any) -> Secret:
@@ -219,7 +220,7 @@ class Puzzle(Displayed):
                     allowed = write_score(low if low == high else Range(low, high))
                     occurs = f"{harmless(name)} occurs {plural(times, 'time')}"
                     yield Violation("uses", f"{occurs}, not {allowed}")
-        index = self._index() if self.constraints else {}
+        index = self._index if self.constraints else {}
         for number, (terms, least, most) in enumerate(self.constraints, 1):
             total = sum(value for (at, name), value in terms.items() if code[at] == index[name])
             if (least is not None and total < least) or (most is not None and total > most):
@@ -257,6 +258,7 @@ class Puzzle(Displayed):
         """How the position, counted from 0, is named in reports."""
         return harmless(self.positions[position]) if self.positions else f"position {position + 1}"
 
+    @cached_property
     def _index(self) -> dict[str, str]:
         return {symbol: chr(index) for index, symbol in enumerate(self.alphabet)}
 
