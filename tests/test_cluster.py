@@ -9,12 +9,12 @@ import pytest
 import numbermind_cp as nm
 from benchmarks.families import planted
 from numbermind_cp.backends import search
-from numbermind_cp.search import parallel_search as crew
+from numbermind_cp.search import parallel_search
 
 distributed = pytest.importorskip("distributed")
 
-PUZZLE, SECRET = planted("uniform", 30, 4, 22, seed=1)
-LOOSER = nm.Puzzle(planted("uniform", 24, 4, 15, seed=3)[0].clues, "0-3")
+PUZZLE, SECRET = planted("uniform", 36, 4, 23, seed=1)
+LOOSER = planted("uniform", 36, 4, 23, seed=0)[0]
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +31,7 @@ def client():
 @pytest.fixture(autouse=True)
 def short_slices(monkeypatch):
     monkeypatch.setattr(search, "ALONE_MS", 0)
-    monkeypatch.setattr(crew, "REMOTE_SLICE", (5, 5))
+    monkeypatch.setattr(parallel_search._Cluster, "slice_ms", (5, 5))
 
 
 class Saboteur:
@@ -59,7 +59,7 @@ def test_the_verdict_survives_a_killed_worker(client):
 
 def test_the_count_survives_a_killed_worker(client):
     executor = Saboteur(client)
-    result = nm.count(LOOSER, executor=executor)
+    result = nm.count(LOOSER, backend="search", executor=executor)
     assert (result.count, result.exact) == (nm.count(LOOSER).count, True)
     assert executor.submitted > 8
 
