@@ -99,8 +99,9 @@ def cnf_secrets(live):
 
 @pytest.mark.parametrize("encoding", CLAUSE_ENCODINGS)
 def test_a_cnf_has_exactly_the_solutions_that_are_not_blocked(encoding):
-    for seed in range(14):
-        puzzle = (ruled_puzzle if seed % 2 else random_puzzle)(f"{encoding} {seed}", space=100)
+    makers = [ruled_puzzle, random_puzzle] * 6
+    puzzles = [make(f"{encoding} {seed}", space=100) for seed, make in enumerate(makers)]
+    for puzzle in [*puzzles, nm.Puzzle([("AAAA", "300-700")], "AB", points=[101, 230, 357, 499])]:
         truth = brute_force(puzzle)
         live = nm.to_cnf(puzzle, block=truth[:2], encoding=encoding)
         assert cnf_secrets(live) == truth[2:]

@@ -31,7 +31,9 @@ PATIENCE = 6
 PATIENCE_GROWTH = 1.05
 
 
-class OutsideSolver(Protocol):
+class Conqueror(Protocol):
+    """An outside solver."""
+
     def __call__(
         self, outlet: Outlet, model: Model, found: Callable[[Assignment], None], limit: int | None
     ) -> int | None:
@@ -51,7 +53,7 @@ def suits_cubes(model: Model, settings: Settings) -> bool:
 def conquer(
     outlet: Outlet,
     model: Model,
-    solver: OutsideSolver,
+    solver: Conqueror,
     backend: str,
     wanted: int | None,
     aim: int | None,
@@ -83,7 +85,7 @@ class _Cubes:
         self,
         outlet: Outlet,
         model: Model,
-        solver: OutsideSolver,
+        solver: Conqueror,
         found: Callable[[Assignment], None],
         aim: int,
     ) -> None:
@@ -92,10 +94,9 @@ class _Cubes:
         self._outlet = outlet
         self._solver = solver
         self._found = found
-        self._lookahead = Lookahead(model, outlet.check)
+        self._lookahead = Lookahead(model, FIRST_ENTROPY, outlet.check)
         self._aim = aim
         self._limit: float = PATIENCE * aim
-        self._entropy = FIRST_ENTROPY
         self._turn = Condition()
         self._busy = 0
         self._found_before: set[Assignment] = set()
@@ -131,7 +132,7 @@ class _Cubes:
         with self._turn:
             while not self._failures:
                 self._outlet.check()
-                if (cube := self._lookahead.next_cube(self._entropy)) is not None:
+                if (cube := self._lookahead.next_cube()) is not None:
                     self._busy += 1
                     return cube
                 if not self._busy:
@@ -156,12 +157,13 @@ class _Cubes:
         return conflicts
 
     def _give_back(self, cube: "Cube", conflicts: int | None) -> None:
+        lookahead = self._lookahead
         with self._turn:
             if conflicts is None:
-                self._lookahead.pending.append(cube.branch)
+                lookahead.pending.append(cube.branch)
                 self._limit *= PATIENCE_GROWTH
-                self._entropy = min(self._entropy, cube.entropy - 2)
+                lookahead.largest = min(lookahead.largest, cube.entropy - 2)
             else:
-                self._entropy += CORRECTION * math.log(self._aim / (conflicts + self._aim / 8))
+                lookahead.largest += CORRECTION * math.log(self._aim / (conflicts + self._aim / 8))
             self._busy -= 1
             self._turn.notify_all()

@@ -27,13 +27,17 @@ from ..search.fits import bound_kind
 
 KEPT_LEVELS = cython.declare(cython.int, 16)
 COLD_EFFORT = cython.declare(cython.int, 10)
+# Each branch that the bound refutes makes cubes larger, so the search stays the solver's.
+REFUTATION_GROWTH = cython.declare(cython.double, 0.03)
 
 
 class Branch(NamedTuple):
-    """A trail of Domains that is still to be split or searched, and how many choices it has."""
+    """The first `mark` steps of a trail of Domains and then a ban, if any, `depth` choices down."""
 
-    steps: "array[int]"
-    depth: int = 0
+    trail: Sequence[int]
+    mark: int
+    banned: int | None
+    depth: int
 
 
 class Cube(NamedTuple):
@@ -51,7 +55,10 @@ class Cube(NamedTuple):
 
 @cython.cclass
 class Lookahead:
-    """The branches in `pending` and the cubes given out never overlap, and miss no solution."""
+    """The branches in `pending` and the cubes given out never overlap, and miss no solution.
+
+    A branch is split until its entropy is at most `largest`.
+    """
 
     state: Domains
     bound: Bound
@@ -59,37 +66,42 @@ class Lookahead:
     kept_depth: cython.p_int
     new_cell: cython.p_int
     pending = cython.declare(list, visibility="readonly")
+    largest = cython.declare(cython.double, visibility="public")
 
-    def __init__(self, model: Model, poll: Callable[[], None]) -> None:
+    def __init__(self, model: Model, largest: float, poll: Callable[[], None]) -> None:
         self.state = Domains(model, poll)
         self.bound = bound_kind(model)(self.state, KEPT_LEVELS)
         self.secret_groups = model.groups - model.auxiliary
         self.kept_depth = self.state.ints(KEPT_LEVELS)
         self.new_cell = self.state.ints(model.cells)
-        self.pending = [Branch(array("i"))]
+        self.pending = [Branch((), 0, None, 0)]
+        self.largest = largest
 
-    def next_cube(self, largest: cython.double) -> Cube | None:
-        """Follow the likeliest branches down to this entropy. None if no branch is left."""
+    def next_cube(self) -> Cube | None:
+        """Follow the likeliest branches down to a cube. None if no branch is left."""
         state: Domains = self.state
         while self.pending:
-            steps, depth = self.pending.pop()
-            effort: cython.int = _enter(self, steps, depth)
+            trail, mark, banned, depth = self.pending.pop()
+            state.undo(0)
+            for step in trail[:mark]:
+                state.replay(step)
+            if banned is not None:
+                state.ban(banned)
+            effort: cython.int = _recall(self, depth)
             while self.bound.tighten(effort):
                 effort = 1
                 entropy: cython.double = _entropy(self.bound, state)
-                if entropy <= largest or not state.open_groups:
-                    branch = Branch(state.steps(state.mark), depth)
+                if entropy <= self.largest or not state.open_groups:
+                    branch = Branch(state.steps(state.mark), state.mark, None, depth)
                     return Cube(branch, entropy, *_what_is_left(self, state))
                 depth = _descend(self, state, depth)
+            self.largest += REFUTATION_GROWTH
         return None
 
 
 @cython.cfunc
-def _enter(lookahead: Lookahead, steps: Sequence[int], depth: cython.int) -> cython.int:
-    """Go to a branch, and give the effort that its first fit needs."""
-    lookahead.state.undo(0)
-    for step in steps:
-        lookahead.state.replay(step)
+def _recall(lookahead: Lookahead, depth: cython.int) -> cython.int:
+    """Start from the parent's fit if that is still kept, and give the effort that is needed."""
     if not depth:
         return COLD_EFFORT
     lookahead.bound.recall(depth - 1)
@@ -99,14 +111,18 @@ def _enter(lookahead: Lookahead, steps: Sequence[int], depth: cython.int) -> cyt
 @cython.cfunc
 def _descend(lookahead: Lookahead, state: Domains, depth: cython.int) -> cython.int:
     """Take the cells that the bound picks, and leave the other side of each pending."""
+    owed = []
     pick: cython.int
     for pick in range(lookahead.bound.choose(depth)):
         cell: cython.int = lookahead.bound.picks[pick]
         lookahead.bound.keep(depth)
         lookahead.kept_depth[depth % KEPT_LEVELS] = depth + 1
         depth += 1
-        lookahead.pending.append(Branch(state.steps(state.mark) + array("i", [~cell]), depth))
+        owed.append((state.mark, cell, depth))
         state.take(cell)
+    trail = state.steps(state.mark)
+    for rest in owed:
+        lookahead.pending.append(Branch(trail, *rest))
     return depth
 
 
