@@ -212,7 +212,9 @@ def _listed(puzzle: Puzzle, block: Blocked) -> Iterable[object]:
         return [block]
     items = list(block)
     symbols = all(isinstance(item, str) and item in puzzle.symbols for item in items)
-    return [items] if symbols and len(items) == puzzle.length else items
+    if symbols and len(items) == puzzle.length:
+        return [items]
+    return items
 
 
 def _ask(puzzle: Puzzle) -> str:
