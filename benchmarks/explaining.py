@@ -1,7 +1,8 @@
-"""Time `explain` on exams with wrong scores, and on Euler 185 with one count changed."""
+"""Time `explain` and `check` on exams and on Euler 185, with faults planted in them."""
 
 import random
 from collections.abc import Iterator
+from functools import partial
 from statistics import median
 
 import numbermind_cp as nm
@@ -11,13 +12,15 @@ from numbermind_cp.runtime.budget import Budget
 from numbermind_cp.runtime.settings import Settings
 from numbermind_cp.solving.subsets import Subsets
 
+from .audits import planted_audit, real_exam
 from .families import planted
 from .peers import textbook_model
-from .targets import MODELS, report, timed
+from .targets import MODELS, cases, report, run_parts, timed
 
 EXAMS = 10
+AUDITS = 100
 # The textbook loop takes seconds, so it meets only a few of the mistyped puzzles.
-RACES = 3
+RACES = 2
 
 
 def recounted(puzzle: nm.Puzzle, counts: dict[int, int]) -> nm.Puzzle:
@@ -89,16 +92,58 @@ def explain_fully(puzzle: nm.Puzzle) -> float:
     return seconds
 
 
-def main() -> None:
-    euler = nm.load(MODELS / "euler185.txt")
-    textbook_model(euler, ())
-    report("Euler 185: redundant clues", timed(lambda: nm.explain(euler), 3)[0], "s")
+def audits() -> None:
+    """The seconds are those of the whole call, with its repairs and its conflict."""
+    if (folder := cases()) is None:
+        print("The audits of real sheets need NUMBERMIND_CASES.")
+        return
+    exam, rng = real_exam(folder, "dataMedicaltest"), random.Random(0)
+    seconds, settled, refused = [], 0, 0
+    for seed in range(1000, 1000 + AUDITS):
+        regrades, wrong = divmod(rng.randint(1, 15), 4)
+        puzzle, _ = planted_audit(exam, 300, regrades, wrong, seed)
+        try:
+            took, result = timed(partial(nm.explain, puzzle))
+        except nm.InputError:
+            # Questions credited to no one, and nothing else, look like answers on no sheet.
+            refused += 1
+            continue
+        seconds.append(took)
+        faults = [len(each.questions) + len(each.changes) for each in result.accounts]
+        settled += result.account_simplest and faults[0] <= regrades + wrong and took <= 5
+    what = "300 real sheets of 100 questions, up to 3 regrades and 3 wrong scores"
+    print(what)
+    report(
+        f"  proved simplest in 5 s, and as simple as planted, of {AUDITS}", settled, "", at_least=95
+    )
+    report("  asked for the alphabet instead", refused, "")
+    report("  median", median(seconds), "s")
+    report("  worst", max(seconds), "s", at_most=5)
 
+
+def exams() -> None:
     worst = max(explain_exam((100, 5, 200), 3, seed) for seed in range(EXAMS))
     report(f"exam 100x5x200, 3 scores wrong: worst of {EXAMS}", worst, "s", at_most=5)
     report("exam 100x5x200, 20 scores wrong", explain_exam((100, 5, 200), 20, 0), "s")
     report("exam 200x4x10000, 5 scores wrong", explain_exam((200, 4, 10_000), 5, 0), "s")
+    exam, key = planted("exam", 100, 5, 200, 0)
+    seconds, result = timed(lambda: nm.check(exam, key[3:] + key[:3]), 3)
+    if result.nearest != key:
+        raise SystemExit("check did not find the key")
+    report("exam 100x5x200: check with a wrong key", seconds, "s")
 
+
+def redundancy() -> None:
+    euler = nm.load(MODELS / "euler185.txt")
+    report("Euler 185: redundant clues", timed(lambda: nm.explain(euler), 3)[0], "s")
+    dense = (planted("dense", 1000, 10, 2400, seed)[0] for seed in range(3))
+    worst = max(timed(partial(nm.explain, puzzle))[0] for puzzle in dense)
+    report("dense 1000x10x2400: redundant clues, worst of 3", worst, "s", at_most=1)
+
+
+def typos() -> None:
+    euler = nm.load(MODELS / "euler185.txt")
+    textbook_model(euler, ())
     puzzles = list(mistyped(euler))
     seconds = list(map(explain_fully, puzzles))
     what = "Euler 185, one count changed"
@@ -109,4 +154,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    run_parts(audits, exams, redundancy, typos)

@@ -168,7 +168,7 @@ def test_margins_rule_out_much_and_never_a_key_within_the_case(scheme):
             wanted = (regrades == numbers[0]) & (wrong <= numbers[1])
             for case in margins.cases(*numbers):
                 inside = wanted & (case.bonus[0] <= bonus) & (bonus <= case.bonus[1])
-                possible = margins.possible(case, Budget(), 2)
+                possible = margins.possible(case, 2, Budget())
                 assert set(keys[inside].flat) <= set(possible)
                 wanted &= ~inside
                 left, offered = left + len(possible), offered + len(sheets.question)

@@ -1,13 +1,10 @@
-"""An account of an exam in plain words, and the key that follows from it."""
+"""The report on an exam: its simplest account, and the key that follows."""
 
 from collections.abc import Iterator, Sequence
 
-from ..explaining.results import Account, ExplainResult, Regrade
+from ..explaining.results import ExplainResult
+from ..explaining.telling import account_key, disputed, in_words
 from ..puzzle import Puzzle
-from ..puzzle.scores import Percent, Range
-from ..puzzle.values import exact_number
-from ..puzzle.wording import harmless, plural, write_number
-from ..solving.key import KeyRow, key_rows
 from .clue_lines import mismatch_lines
 from .key_table import key_table
 from .output import some
@@ -41,30 +38,8 @@ def account_lines(puzzle: Puzzle, result: ExplainResult) -> Iterator[str]:
         yield "Other keys may fit this account too."
     else:
         yield f"Other keys fit it too, and may differ at {_names(puzzle, result.uncertain)}."
-    if rivals := sorted(_disputed(result)):
+    if rivals := sorted(disputed(result)):
         yield f"The other accounts differ at {_names(puzzle, rivals)}."
-
-
-def account_key(result: ExplainResult) -> list[KeyRow]:
-    """An answer is certain only if all the simplest accounts are known, and agree on it."""
-    first = result.accounts[0]
-    unsure = {*result.uncertain, *_disputed(result)}
-    if not result.accounts_complete:
-        unsure = set(range(1, len(first.secret) + 1))
-    return key_rows(result.positions, _answers(first), result.by_elimination, unsure)
-
-
-def in_words(puzzle: Puzzle, account: Account) -> str:
-    parts = [_regrade_words(puzzle, regrade) for regrade in account.questions]
-    if len(account.changes) > 1:
-        parts.append(f"{plural(len(account.changes), 'score')} are wrong")
-    for change in account.changes if len(account.changes) == 1 else ():
-        if isinstance(puzzle.clues[change.clue - 1].matches, Percent | Range):
-            parts.append("one score is wrong")
-        else:
-            stated, actual = (exact_number(n, "a score") for n in (change.stated, change.actual))
-            parts.append(f"one score is off by {write_number(abs(stated - actual))}")
-    return ", and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
 
 
 def _standing(result: ExplainResult) -> str:
@@ -80,26 +55,5 @@ def _standing(result: ExplainResult) -> str:
     return f"It is proved that none is simpler, but others are as simple{listed}"
 
 
-def _regrade_words(puzzle: Puzzle, regrade: Regrade) -> str:
-    name = puzzle.position_name(regrade.position - 1)
-    if regrade.accepted and regrade.accepted != "all":
-        return f"{name} accepted both {' and '.join(map(harmless, regrade.accepted))}"
-    return f"{name} was credited to {'everyone' if regrade.accepted else 'no one'}"
-
-
-def _answers(account: Account) -> Sequence[str]:
-    answers = list(account.secret)
-    for regrade in account.questions:
-        accepted = ["(everyone)"] if regrade.accepted == "all" else regrade.accepted
-        answers[regrade.position - 1] = " or ".join(accepted) or "(no one)"
-    return answers
-
-
 def _names(puzzle: Puzzle, positions: Sequence[int]) -> str:
     return some([puzzle.position_name(at - 1) for at in positions])
-
-
-def _disputed(result: ExplainResult) -> set[int]:
-    """The questions, from 1, on which the accounts listed disagree."""
-    keys = zip(*map(_answers, result.accounts), strict=True)
-    return {number for number, answers in enumerate(keys, 1) if len(set(answers)) > 1}

@@ -11,11 +11,12 @@ from ..solving.key import by_elimination, key_rows
 from . import exits, options
 from .clue_lines import mismatch_lines
 from .key_table import elimination_lines
-from .output import columns, describe_puzzle, plural, say, secret_text, to_json
+from .output import columns, describe_puzzle, plural, say, to_json, word_text
 from .runner import run_each
 
 CLUES_SHOWN = 5
 POSITIONS_SHOWN = 20
+SECRET_SHOWN = 200
 
 
 @click.command("check")
@@ -33,7 +34,7 @@ def _report(puzzle: Puzzle, result: CheckResult, as_json: bool) -> int:
         say(to_json(result))
     else:
         verdict = "fits every clue." if result.fits else "does not fit:"
-        say(f"{secret_text(result.secret)} {verdict}")
+        say(f"{harmless(word_text(puzzle, result.secret), SECRET_SHOWN)} {verdict}")
         for line in mismatch_lines(puzzle, result.broken, "scores", CLUES_SHOWN):
             say(f"  {line}")
         violations = list(puzzle.broken_rules(puzzle.encode(result.secret)))
@@ -60,6 +61,9 @@ def _say_nearest(puzzle: Puzzle, result: CheckResult) -> None:
         say(f"The nearest secret that fits differs at {places}:")
     else:
         say(f"The nearest found within --time-limit differs at {places}; others may be nearer:")
+    if puzzle.pairing or puzzle.candidates is not None:
+        say(f"  {word_text(puzzle, result.nearest)}")
+        return
     rows = []
     for at in result.differs[:POSITIONS_SHOWN]:
         given, fitting = harmless(result.secret[at - 1]), harmless(result.nearest[at - 1])

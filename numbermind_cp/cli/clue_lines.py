@@ -8,7 +8,7 @@ from ..puzzle.scores import Percent, write_score
 from ..puzzle.values import exact_number
 from ..puzzle.wording import harmless
 from ..solving.check import Mismatch
-from .output import columns, secret_text
+from .output import columns, word_text
 
 
 def clue_lines(puzzle: Puzzle, numbers: Sequence[int], most: int) -> Iterator[str]:
@@ -31,14 +31,11 @@ def mismatch_lines(
 
 def _clue_text(puzzle: Puzzle, at: int) -> str:
     guess, score, *_ = puzzle.clues[at]
-    pairs = puzzle.pairs(at)
-    if isinstance(guess, Pairs) or (puzzle.positions and 2 * len(pairs) <= puzzle.length):
+    if isinstance(guess, Pairs):
         names = puzzle.positions or range(1, puzzle.length + 1)
-        text = " ".join(
-            f"{names[position]}={puzzle.alphabet[symbol]}" for position, symbol in pairs
-        )
+        text = " ".join(f"{names[position]}={symbol}" for position, symbol in guess)
     else:
-        text = secret_text(guess)
+        text = word_text(puzzle, guess)
     return f"{harmless(text, 50)} {write_score(score)}"
 
 

@@ -6,14 +6,15 @@ import click
 
 from ..explaining.diagnosis import is_class
 from ..explaining.explain import ExplainResult, Repair, explain
-from ..puzzle import Puzzle, Secret
+from ..explaining.telling import account_key, in_words
+from ..puzzle import Puzzle
 from ..runtime.errors import InputError
 from ..runtime.settings import BACKENDS, ENCODINGS, SAT_SOLVERS
 from ..solving.key import key_sheet
 from . import exits, options
-from .account_lines import account_key, account_lines, in_words
+from .account_lines import account_lines
 from .clue_lines import clue_lines, mismatch_lines
-from .output import describe_puzzle, plural, remark, say, secret_text, to_json
+from .output import describe_puzzle, plural, remark, say, to_json, word_text
 from .runner import run_each
 
 CLUES_SHOWN = 60
@@ -162,7 +163,7 @@ def _say_repairs(puzzle: Puzzle, result: ExplainResult) -> None:
 
 def _say_repair(puzzle: Puzzle, repair: Repair, bullet: str) -> None:
     lines = list(mismatch_lines(puzzle, repair.changes, "would be", CLUES_SHOWN))
-    lines.append(f"secret {_named(puzzle, repair.secret)}, {_SECRET_NOTES[repair.unique]}")
+    lines.append(f"secret {word_text(puzzle, repair.secret)}, {_SECRET_NOTES[repair.unique]}")
     say(bullet + ("\n" + " " * len(bullet)).join(lines))
 
 
@@ -183,10 +184,3 @@ def _say_redundant(puzzle: Puzzle, result: ExplainResult) -> None:
 def _say_clues(puzzle: Puzzle, numbers: tuple[int, ...]) -> None:
     for line in clue_lines(puzzle, numbers, CLUES_SHOWN):
         say(line)
-
-
-def _named(puzzle: Puzzle, secret: Secret) -> str:
-    """As `check` reads it back: with labels, as POSITION=SYMBOL pairs."""
-    if not puzzle.positions:
-        return secret_text(secret)
-    return secret_text(tuple(map("=".join, zip(puzzle.positions, secret, strict=True))))

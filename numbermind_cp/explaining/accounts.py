@@ -27,6 +27,8 @@ from .sheets import Sheets, Vector
 
 # Up to this many faults, it is quickest to look for simpler accounts and ties in one pass.
 ONE_PASS = 6
+# More rounds of ruling out would save the block search less than they cost.
+ROUNDS = 4
 
 
 class Faults(NamedTuple):
@@ -187,7 +189,7 @@ class AccountSearch:
             for case in margins.cases(regrades, whole.wrong) if margins else [whole]:
                 gradings = np.flatnonzero(~sheets.regraded | (regrades > 0))
                 if margins:
-                    gradings = margins.possible(case, budget)
+                    gradings = margins.possible(case, ROUNDS, budget)
                 possible[gradings] = True
                 if len(gradings):
                     yield from self._cover_case(case, gradings, root, doubted, budget)

@@ -40,6 +40,7 @@ CONFLICT = Allowance(3, 8)
 SHARE = 0.85
 # So many sheets are a class. It takes fewer if the questions have labels.
 CLASS, LABELLED_CLASS = 25, 10
+PROVABLE = 8
 MAX_REGRADES = 200_000
 
 
@@ -130,7 +131,9 @@ class Diagnosis:
         if self._class:
             self._account_search().estimate(self._budget)
         if self._accounts and self._accounts.convincing:
-            self._find_accounts(AMPLE)
+            # Past so many faults, the proof that no regrade is simpler seldom ends soon.
+            many = FAIR if self._accounts.regrades else BRIEF
+            self._find_accounts(many if self._accounts.fewest > PROVABLE else AMPLE)
         else:
             with suppress(OutOfTime):
                 self._repairs.run(self._budget.within(self._allowed(BRIEF)), self._class)

@@ -30,10 +30,7 @@ from .sheets import Sheets, Vector
 PARTS = 64
 # More than any margin, with room to add to it.
 NEVER = 2**61
-SHARPNESS, STEPS, RATE = 2, 50, 0.03
-MOST_ROUNDS = 60
-# The fewest gradings that one round works against, and how many the first such round does.
-LEAST_FOCUS, FIRST_FOCUS = 8, 32
+SHARPNESS, STEPS, RATE = 4, 25, 0.05
 
 
 class Case(NamedTuple):
@@ -53,9 +50,6 @@ class Margins:
         self._tallies = sheets.tallies(reference)
         self._misses = sheets.misses(self._tallies)
         self._bonus = int(sheets.bonus[reference].sum())
-        # How many sheets each grading would score differently.
-        moved = sheets.distance(reference, sheets.by_answer(np.ones(sheets.count)))
-        self._moved = moved / np.maximum(sheets.weight[sheets.question], 1)
         # Each side of the reference's bonus keeps its multipliers from one case to the next.
         self._fits = [Multipliers(sheets, self._misses == 0) for _ in range(3)]
 
@@ -66,37 +60,24 @@ class Margins:
             if low <= min(high, top):
                 yield Case(regrades, wrong, (low, min(high, top)))
 
-    def possible(self, case: Case, budget: Budget, rounds: int = MOST_ROUNDS) -> Vector:
+    def possible(self, case: Case, rounds: int, budget: Budget) -> Vector:
         """The gradings that are not ruled out, rising. None is left if there is no such key.
 
-        Each round fits the multipliers to the gradings left. When that stalls, it works against
-        a few at a time; each one that goes makes room to rule out the others.
+        Each round fits the multipliers to the gradings left, and so may rule out more.
         """
         sheets = self._sheets
         self._case, self._live = case, ~sheets.regraded | (case.regrades > 0)
         self._shifts = [end - self._bonus for end in case.bonus]
         shift = min(self._shifts, key=abs)
         fit = self._fits[np.sign(shift)]
+        # Aiming for just the regrades that are certain would drive their price up without end.
         regrades = case.regrades + 0.5 if case.regrades else None
-        # A grading that moves only a few sheets may well be possible: those could be wrong.
-        queue = np.lexsort((-self._moved, sheets.regraded))
-        queue = queue[self._moved[queue] > 2 * case.wrong + 6]
-        size, bias = 0, self._rule_out(fit.values)
+        bias = self._rule_out(fit.values)
         for _ in range(rounds):
-            before, queue = self._live.sum(), queue[self._live[queue]]
-            if bias is None or before == sheets.length or (size and not len(queue)):
+            if bias is None or self._live.sum() == sheets.length:
                 break
-            focus = queue[:size] if size else None
-            aim = Aim(SHARPNESS, bias, regrades, self._bonus + shift, focus)
-            fit.fit(aim, STEPS, RATE, budget)
+            fit.fit(Aim(SHARPNESS, bias, regrades, self._bonus + shift), STEPS, RATE, budget)
             bias = self._rule_out(fit.values)
-            if focus is None:
-                size = FIRST_FOCUS * (self._live.sum() > 0.9 * before)
-            elif (left := self._live[focus].mean()) < 0.3:
-                size *= 2
-            elif left > 0.7:
-                queue = queue[size * (size == LEAST_FOCUS) :]
-                size = max(LEAST_FOCUS, size // 2)
         return np.flatnonzero(self._live & (bias is not None))
 
     def _rule_out(self, values: Vector) -> Vector | None:

@@ -18,14 +18,12 @@ class Aim(NamedTuple):
 
     `bias` is added to each grading's worth, and `sharpness` multiplies the result. `regrades` is
     how many to expect. With `bonus`, that is the sum of the key's bonuses, whatever its gradings.
-    One of the gradings in `focus` is taken for granted, so the fit works against those.
     """
 
     sharpness: float = 1
     bias: Vector | float = 0
     regrades: float | None = None
     bonus: int | None = None
-    focus: Vector | None = None
 
 
 class Multipliers:
@@ -50,9 +48,6 @@ class Multipliers:
         if aim.bonus is not None:
             worth -= sheets.bonus * self.values.sum()
         scores = aim.sharpness / self._unit * worth - self._price * sheets.regraded
-        if aim.focus is not None:
-            behind = scores[aim.focus] + sheets.least(-scores)[sheets.question[aim.focus]]
-            scores[aim.focus] -= np.logaddexp.reduce(behind)
         return np.asarray(scores + sheets.least(-scores)[sheets.question])
 
     def fit(self, aim: Aim, steps: int, rate: float, budget: Budget) -> None:

@@ -13,7 +13,7 @@ from .sheets import Sheets
 # Scoring the secrets that are left may compare so many symbols.
 MOST_COMPARED = 50_000_000
 MOST_SECRETS = 2000
-ROUNDS = 20
+ROUNDS = 6
 
 
 class Nearby:
@@ -32,7 +32,7 @@ class Nearby:
         if not convincing(sheets, max(most, faults(sheets, reference))):
             return None
         symbols: list[list[str]] = [[] for _ in near]
-        for grading in Margins(sheets, reference).possible(Case(0, most, (0, 0)), budget, ROUNDS):
+        for grading in Margins(sheets, reference).possible(Case(0, most, (0, 0)), ROUNDS, budget):
             symbols[sheets.question[grading]] += map(chr, sheets.symbols(grading))
         if prod(map(len, symbols)) > min(MOST_SECRETS, MOST_COMPARED // sheets.answers.size):
             return None
