@@ -20,7 +20,7 @@ def odds_sheet(result: OddsResult) -> Iterator[list[object]]:
     """The columns of a key, then the answer's chance, and the others', likeliest first."""
     rows = best_rows(result)
     heading, *lines = key_sheet(rows)
-    yield [*heading, "chance", "other answers", "exact"]
+    yield [*heading, "chance", "other answers", "chances exact"]
     for line, row, chances in zip(lines, rows, result.odds, strict=True):
         ranked = sorted(chances.items(), key=lambda item: -item[1])
         others = [f"{name}: {_decimal(p)}" for name, p in ranked if p and name != row.answer]

@@ -145,7 +145,8 @@ class _Run:
         if not self._counter.exact:
             self._choose_best()
             self._prove(self._backbone, budget)
-            self._counter.raise_lower_bound(BOUNDING_WORK)
+            if error is None:
+                self._counter.raise_lower_bound(BOUNDING_WORK)
             self._take_stock()
 
     def _prove(self, backbone: Backbone, budget: Budget) -> None:

@@ -58,6 +58,7 @@ class Portfolio:
         self._tables: Tables | Rooks | None = None
         self._tables_possible = True
         self._grown = 0.0
+        self._beam_ran = False
         self._proved = self._fewest_classes = 0
         self._example: Assignment | None = None
 
@@ -146,7 +147,7 @@ class Portfolio:
                     pass
             finally:
                 self._proved = max(self._proved, sampler.solutions)
-                self._example = sampler.example
+                self._example, self._beam_ran = sampler.example, sampler.example is not None
 
     def find_example(self) -> None:
         """Make sure that a solution is known, or else that there is none."""
@@ -162,7 +163,7 @@ class Portfolio:
         """Multiply the counts of independent blocks around a solution, if one is known."""
         if example := self._example or self._listing.example:
             self._budget.report("an exact count looks out of reach; raising the lower bound")
-            multipliers = self.estimate.multipliers if self.sample else None
+            multipliers = self.estimate.multipliers if self._beam_ran else None
             for bound in lower_bounds(self.component, example, multipliers, work, self._budget):
                 self._proved = max(self._proved, bound)
 
