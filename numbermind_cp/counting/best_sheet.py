@@ -16,7 +16,9 @@ from .matching import folded
 from .sorted_tables import TooLarge
 
 # After trying so many moves, the search has cost about as much as loading CP-SAT.
-MOST_MOVES = 400_000
+MOST_MOVES = 100_000
+# On more cells CP-SAT is slow to notice a stop, so it runs in a process that can be ended.
+ISOLATED_FROM = 5000
 # CP-SAT's objective must fit 64 bits with room to spare, so larger gains lose their last digits.
 OBJECTIVE_BITS = 52
 
@@ -45,7 +47,7 @@ def best_assignment(
     try:
         taken = _best_first(*layers_of(component, budget), component.model.low, budget)
     except TooLarge:
-        return _by_cpsat(model, gains, settings, budget)
+        return _by_cpsat(model, gains, budget)
     if taken is None:
         return None
     cells = {component.cells[cell] for cell in taken} - {-1}
@@ -124,12 +126,10 @@ def _cells(path: _Path) -> list[int]:
     return cells
 
 
-def _by_cpsat(
-    model: Model, gains: Sequence[int], settings: Settings, budget: Budget
-) -> Assignment | None:
+def _by_cpsat(model: Model, gains: Sequence[int], budget: Budget) -> Assignment | None:
     budget.report("choosing the best sheet")
     excess = max(0, sum(map(abs, gains)).bit_length() - OBJECTIVE_BITS)
-    arguments = model, [gain >> excess for gain in gains], settings.seed
-    with Worker(f"{__package__}.best_by_cpsat:maximise", *arguments, isolated=True) as solver:
-        best: Assignment | None = solver.receive(budget)
-    return best
+    task, isolated = f"{__package__}.best_by_cpsat:maximise", model.cells > ISOLATED_FROM
+    with Worker(task, model, [gain >> excess for gain in gains], isolated=isolated) as solver:
+        best: Assignment = solver.receive(budget)
+    return best or None

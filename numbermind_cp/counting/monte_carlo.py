@@ -36,7 +36,7 @@ WANTED_COUNT_ERROR = 0.02
 USEFUL_EXCESS = 4
 # Past these, too few runs reach a solution, or too few of their first moves survive.
 MOST_ROWS = 40
-MOST_POSITIONS = 400
+MOST_POSITIONS = 200
 
 
 class Sample(NamedTuple):
