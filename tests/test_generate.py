@@ -212,6 +212,14 @@ def test_what_cannot_be_met_is_refused(cli, arguments, cause):
     assert cause in err
 
 
+def test_python_takes_a_range_in_any_usual_form():
+    forms = (2, 2), [2, 2], 2, range(2, 3)
+    assert {nm.generate(5, matches=form, seed=0).matches for form in forms} == {(2, 2)}
+    with pytest.raises(nm.InputError, match="whole number"):
+        nm.generate(5, matches=(1.5, 2))
+    assert nm.generate(secret="red,tan,red", alphabet=["red", "tan"]).puzzle.length == 3
+
+
 def test_several_puzzles_pipe_into_solve(cli, saved):
     code, out, _ = cli("generate", "--length", 8, "--alphabet", "A-D", "--seed", 4, "--count", 3)
     secrets = [nm.generate(8, alphabet="A-D", seed=seed).secret for seed in (4, 5, 6)]

@@ -10,7 +10,7 @@ gives False if no secret is left. Once each position has one symbol, all of thes
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
-from itertools import combinations
+from itertools import combinations, islice
 from math import comb, inf
 from typing import Any
 
@@ -201,7 +201,7 @@ def _decide(allowed: Allowed, term: Term, holds: bool) -> None:
 def _branches(allowed: Allowed, tallies: list[Tally], branching: str) -> Iterator[Allowed]:
     """Split on which open terms of one tally hold or, with none to take, on a position."""
     splits = ((terms, sizes) for terms, *ends in tallies if (sizes := _sizes(terms, *ends)))
-    split = next(splits, None) if branching == "sorted" else min(splits, key=_ways, default=None)
+    split = min(islice(splits, 1 if branching == "sorted" else None), key=_ways, default=None)
     if split is None:
         _, at = min((len(symbols), at) for at, symbols in enumerate(allowed) if len(symbols) > 1)
         yield from ([*allowed[:at], symbol, *allowed[at + 1 :]] for symbol in allowed[at])

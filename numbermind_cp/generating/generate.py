@@ -8,6 +8,7 @@ from typing import Any
 
 from ..puzzle import Code, Puzzle, Secret
 from ..puzzle.alphabet import DIGITS
+from ..puzzle.symbols import stated_alphabet
 from ..puzzle.values import listed, whole
 from ..runtime.budget import Budget, ProgressHook
 from ..runtime.display import Displayed
@@ -69,6 +70,7 @@ def generate(
     for name, value in ("effort", effort), ("zeros", zeros):
         if whole(value, name) < 0:
             raise InputError(f"{name} must be 0 or more, not {value}")
+    matches = None if matches is None else _typed_range(matches)
     rules = _rules(length, secret, keywords)
     code = "" if secret is None else _chosen_secret(rules, secret)
     rng = Random(f"{seed} {rules.length} {rules.alphabet} {rules.distinct}")
@@ -120,6 +122,13 @@ def fresh_seed() -> int:
     return SystemRandom().randrange(10**15)
 
 
+def _typed_range(matches: Any) -> tuple[int, int]:
+    if isinstance(matches, range) and matches.step == 1:
+        matches = matches.start, matches.stop - 1
+    ends = matches if isinstance(matches, tuple | list) and len(matches) == 2 else [matches] * 2
+    return whole(ends[0], "the fewest matches"), whole(ends[1], "the most matches")
+
+
 def _rules(length: int | None, secret: Any, keywords: dict[str, Any]) -> Puzzle:
     """A puzzle without clues."""
 
@@ -129,11 +138,12 @@ def _rules(length: int | None, secret: Any, keywords: dict[str, Any]) -> Puzzle:
     if not given("alphabet", "symbols", "pairing", "candidates"):
         keywords = keywords | {"alphabet": DIGITS}
     if length is None and secret is not None and not given("positions", "pairing"):
-        typed = isinstance(secret, str) and not given("symbols")
+        alphabet = stated_alphabet(keywords.get("alphabet"), keywords.get("symbols"))
+        typed = isinstance(secret, str) and not isinstance(alphabet, tuple)
         length = len(secret.strip() if typed else listed(secret, "the secret"))
     if length is None and not given("positions", "pairing", "candidates"):
         raise InputError("give a --length or a --secret")
-    rules = Puzzle((), length=length, **keywords)
+    rules = Puzzle((), length=length, alphabet_assumed=False, **keywords)
     length, symbols = rules.length, len(rules.alphabet)
     if length > MAX_LENGTH:
         raise InputError(f"{length:,} positions are more than generate's limit of {MAX_LENGTH:,}")
