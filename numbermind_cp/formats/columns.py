@@ -57,6 +57,10 @@ class Column:
         return self.mostly(lambda cell: len(cell) == 1)
 
     @property
+    def tells_apart(self) -> bool:
+        return len(self.values) * 4 > len(self.sample) * 3
+
+    @property
     def is_codes(self) -> bool:
         """Whether most cells have one length, as guesses do."""
         sizes = Counter(map(len, self.sample)).most_common(1)
@@ -159,6 +163,7 @@ def _scores(free: list[Column], rules: Rules) -> list[Column]:
         return [column for column in numeric if column.kind == kind]
 
     counts = [column for column in of(kinds.SCORE) if not column.mostly(lambda c: "%" in c)]
+    counts += [column for column in of(kinds.GRADE) if total_in(column.heading)]
     found = counts or of(kinds.SCORE) + of(kinds.PERCENT) or of(kinds.GRADE)
     if rules.feedback == "distance":
         found = of(kinds.WRONG) or found
@@ -175,7 +180,7 @@ def _scores(free: list[Column], rules: Rules) -> list[Column]:
     if found:
         second = of(kinds.SECOND)
         return found + second[:1] if len(second) == 1 and rules.feedback != "exact" else found
-    if any(kind_of(cell) == kinds.SCORE for column in free[:1] for cell in column.sample):
+    if any(kind_of(cell) == kinds.SCORE for c in free[:1] if not c.kind for cell in c.sample):
         raise InputError("the scores are in a row; transpose the table, so that a row is a clue")
     others = [c for c in free if c.kind != kinds.GUESS and not series_of(c.heading)]
     others = [column for column in others if column.mostly(is_score)]
@@ -209,13 +214,18 @@ def _check_scores(
     if "score" in rules.keywords or len(scores) == 2:
         return
     length = max(map(len, questions[0].sample), default=0) if whole else len(questions)
+    bare_grade = score.kind == kinds.GRADE and not total_in(score.heading)
+    if bare_grade and not all(
+        series_of(c.heading) or not c.mostly(is_score) or whole for c in questions
+    ):
+        raise InputError(f"{score} may be a score or a school year; name the score with --score")
     for column in free:
         if column.kind or series_of(column.heading) or not column.mostly(is_score):
             continue
         if counts_up(column.sample) or max(_numbers(column), default=0) > length:
             continue
-        weak = len(score.values) == 1 < len(score.sample) or score.kind == kinds.GRADE
-        if whole or (weak and not total_in(score.heading)) or column.index == score.index + 1:
+        constant = len(score.values) == 1 < len(score.sample) and not total_in(score.heading)
+        if whole or constant or bare_grade or column.index == score.index + 1:
             raise InputError(
                 f"the column {column} may be a count too; pass --score {score.option} to leave it "
                 f"out, --score {column.option} to use it, or --score {score.option},{column.option} "
@@ -242,7 +252,9 @@ def _questions(
     if not headed or (unknown and all(column.is_short for column in headed)):
         return _topics(free, scores)
     weak = headed[0].heading.casefold() in _WEAK_GUESS
-    rivals = headed[1:] + [c for c in unknown if weak and (c.is_codes or c.is_short)]
+    rivals = headed[1:] + [
+        c for c in unknown if weak and (c.is_short or (c.is_codes and c.tells_apart))
+    ]
     if rivals := [column for column in rivals if not counts_up(column.sample)]:
         raise _which_guess([headed[0], *rivals])
     return headed, True
@@ -286,8 +298,9 @@ def _series(free: list[Column], has_guess: bool) -> list[Column]:
     if not any(each[1:] for each in found.values()) and not has_guess:
         # `Round 1` and `Seat 1` are questions where nothing else is.
         found = {s: each for s, each in stems.items() if kind_of(s) == kinds.DETAIL and each[2:]}
-    for column in (column for stem in stems.keys() - found.keys() for column in stems[stem]):
-        column.kind = kinds.STAMP
+    for stem in stems.keys() - found.keys():
+        for column in stems[stem] if stems[stem][1:] else ():
+            column.kind = kinds.STAMP
     groups = [each for each in found.values() if each[1:]]
     spans = sorted((each[0].index, each[-1].index) for each in groups)
     if any(start < end for (_, end), (start, _) in zip(spans, spans[1:], strict=False)):
@@ -350,10 +363,15 @@ def _topics(free: list[Column], scores: list[Column]) -> tuple[list[Column], boo
         return "?" in column.heading or len(column.heading.split()) > 2
 
     if found[1:] and not (shares_answers(first := found[0]) or asks(first) or first.is_short):
-        if len(found) == 2 and first.is_codes and not re.search(r"\D\d+$", first.sample[0]):
+        if (
+            len(found) == 2
+            and first.heading
+            and first.is_codes
+            and not re.search(r"\D\d+$", first.sample[0])
+        ):
             raise _which_guess(found)
         unnamed = not any(column.kind == kinds.NAME for column in free)
-        if unnamed and len(first.values) * 10 > len(first.sample) * 9 > 0:
+        if unnamed and (first.tells_apart or not first.heading):
             found = found[1:]
     if len(found) == 1 and (found[0].is_codes or found[0].mostly(lambda c: re.search("[ ,=]", c))):
         return found, True
@@ -374,9 +392,8 @@ def _topics(free: list[Column], scores: list[Column]) -> tuple[list[Column], boo
         raise _unclear(column, found)
     for column in found:
         if column.sample and not asks(column):
-            alike = _answers_like(column, {v for v in column.values if seen[v] > 1})
             few = len(column.sample) < 6 and short and column.is_short
-            if not (alike or few or (shares_answers(column) and not short)):
+            if not (few or (shares_answers(column) and (column.is_short or not short))):
                 raise _unclear(column, found)
     return found, False
 
@@ -387,6 +404,6 @@ def _names(free: list[Column]) -> list[Column]:
         column
         for column in free
         if column.kind in (kinds.UNKNOWN, kinds.DETAIL) or column.mostly(lambda cell: "@" in cell)
-        if len(column.values) * 2 > len(column.sample)
+        if column.tells_apart or not column.heading
         if not column.mostly(lambda cell: cell.isdecimal() and len(cell) < 3)
     ][:1]

@@ -1,6 +1,6 @@
 """What the adapters share: the rules in force, and a puzzle as far as it has been read."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from ..puzzle import Clue, Secret
@@ -37,6 +37,11 @@ class Rules:
         self.two_counts = self.feedback in TWO_COUNTS
         self.marked = "points" in keywords or "penalty" in keywords
         self.words: tuple[str, ...] = self.alphabet if isinstance(self.alphabet, tuple) else ()
+        options = keywords.get("options")
+        if not self.alphabet and isinstance(options, Mapping) and len(options) == self.length:
+            lists = [listed(each or (), "the options") for each in options.values()]
+            names = tuple({label(name, "an option"): None for each in lists for name in each})
+            self.words = names if any(name[1:] for name in names) else ()
         self.characters = self.alphabet if isinstance(self.alphabet, str) else ""
 
 

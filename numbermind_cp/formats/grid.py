@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..puzzle.limits import MAX_LENGTH, check_size
 from ..runtime.errors import InputError
 from . import headings
-from .draft import Line, Rules, has_digit
+from .draft import Line, Rules
 from .headings import kind_of, series_of
 from .score_words import read_score
 
@@ -39,7 +39,7 @@ def grid_of(lines: list[Line], rules: Rules, names_columns: bool) -> Grid | None
             evidence, at = _header(rows, rules, delimiter == " ")
             width = len(rows[len(rows) // 2 if at is None else at][1])
             if at is not None or (names_columns and width > 1):
-                choices.append(((evidence, delimiter != " ", width), delimiter, at))
+                choices.append(((delimiter != " ", evidence, width), delimiter, at))
     if not choices:
         return None
     (*_, width), delimiter, at = max(choices, key=lambda choice: choice[0])
@@ -87,7 +87,7 @@ def _rows(lines: list[Line], delimiter: str) -> Iterator[Row]:
 
 def _header(rows: list[Row], rules: Rules, spaced: bool) -> tuple[int, int | None]:
     """The evidence for a header, from 0 to 3, and its row: the surest, and then the fullest."""
-    named = {str(rules.keywords.get(key)).casefold() for key in ("score", "questions")}
+    named = {str(rules.keywords.get(key, "")).casefold() for key in ("score", "questions")}
     best, place = (0, 0), None
     for at, (_, row) in enumerate(rows[:_TOP]):
         cells = [cell.strip() for cell in row]
@@ -106,7 +106,11 @@ def _header(rows: list[Row], rules: Rules, spaced: bool) -> tuple[int, int | Non
         elif texts == filled and (as_wide or marks) and over_guesses:
             evidence = 2
         else:
-            evidence = int(as_wide and not any(map(has_digit, filled)) and at < _BELOW / 2)
+            # Headings that mean nothing to the reader still show as text over scores.
+            under = (
+                column for cell, *column in zip(cells, *below[:3], strict=False) if cell in texts
+            )
+            evidence = int(as_wide and not best[0] and any(all(map(is_score, c)) for c in under))
         if evidence and (evidence, len(texts)) > best:
             best, place = (evidence, len(texts)), at
     return best[0], place

@@ -47,7 +47,7 @@ def read_lines(lines: list[Line], rules: Rules) -> Draft:
         raise _unclear(*unpaired[0], readings, "has more than one reading")
     reading = readings[0]
     certain = {text.number for text, _ in sure}
-    alike = _Alike([ways[reading].guess for _, ways in unpaired], parser, reading)
+    alike = _Alike([ways[reading].guess for _, ways in unpaired], parser, reading, rules)
     for text, ways in parsed:
         parse = ways.get(PAIRS) or ways.get(reading)
         if parse is None or not (text.number in certain or alike.has_shape(parse.guess)):
@@ -124,7 +124,11 @@ def _holds(reading: Reading, parses: list[Parse], rules: Rules) -> bool:
         return False
     # A small number before the guess could be a count, unless it numbers the lines.
     numbered = [p.loose for p in parses if p.loose and p.loose[-1].isdecimal()]
-    if form == LIST and 0 < len(numbered) < len(parses) and "".join(guesses[0]).strip(BLANKS)[:1].isdecimal():
+    if (
+        form == LIST
+        and 0 < len(numbered) < len(parses)
+        and "".join(guesses[0]).strip(BLANKS)[:1].isdecimal()
+    ):
         return False
     if any(len(loose[-1]) < 3 for loose in numbered) and not counts_up([n[-1] for n in numbered]):
         nouns = [loose[-2].casefold() if loose[1:] else "" for loose in numbered]
@@ -146,7 +150,13 @@ def _is_list(guesses: list[tuple[str, ...]], length_stated: bool, rules: Rules) 
     places = {(word.casefold(), at) for guess in guesses for at, word in enumerate(guess)}
     long = [word for word, _ in places if len(word) > 1]
     in_groups = len({len(word) for word, _ in places}) == 1 and not guesses[0][0][1:].islower()
-    moves = len(set(long)) < len(long) and not in_groups
+    # A word that is only ever at one end may be a name, or say what the score counts.
+    fixed = {word for word, times in Counter(word for word, _ in places).items() if times == 1}
+    has_names = any(
+        sum(g[end].casefold() in fixed for g in guesses) * 2 > len(guesses) > 2 for end in (0, -1)
+    )
+    has_names |= all(is_weak(guess[-1]) for guess in guesses)
+    moves = len(set(long)) < len(long) and not (in_groups or has_names)
     return not rules.characters and (length_stated or moves)
 
 
@@ -191,10 +201,11 @@ def _as_guesses(clues: list[Clue], rules: Rules) -> list[Clue]:
 class _Alike:
     """Tells whether a doubtful line has something in it like the guesses of the sure ones."""
 
-    def __init__(self, guesses: list[Any], parser: Parser, reading: Reading) -> None:
+    def __init__(self, guesses: list[Any], parser: Parser, reading: Reading, rules: Rules) -> None:
         self._parser, self._reading = parser, reading
         self._shapes = {shape_of(guess) for guess in guesses[:1000] if isinstance(guess, str)}
         self._symbols = {symbol for guess in guesses[:1000] for symbol in guess}
+        self._declared = {name.casefold() for name in [*rules.words, *rules.positions]}
 
     def has_shape(self, guess: Any) -> bool:
         return not isinstance(guess, str) or shape_of(guess) in self._shapes
@@ -206,10 +217,16 @@ class _Alike:
             if PAIRS in ways or _are_names([parse], self._reading[0], False):
                 return True
         words = self._parser.split(text)[1::2]
+        if (
+            sum(word.casefold() in self._declared for word in words if len(word) > 1 or "=" in text)
+            > 1
+        ):
+            return True
         if not self._symbols:
             return any(len(word) == self._reading[1] or word.isdecimal() for word in words[:1])
         if self._reading[0] == LIST:
-            return sum(word in self._symbols for word in words if word != "-") * 2 > len(words)
+            held = sum(word in self._symbols for word in words if word != "-")
+            return held * 2 > min(len(words), self._reading[1] + 1)
         for at, word in enumerate(words):
             shape, as_long = shape_of(word), self._reading[1] in (len(word), len(word.rstrip("-")))
             if shape not in self._shapes or is_weak(word):
@@ -217,7 +234,7 @@ class _Alike:
             if shape in ("lower", "capitalised"):
                 if as_long and (len(words) < 4 or (at == 0 and shape == "lower")):
                     return True
-            elif shape == "digits" or len(set(word) - self._symbols) < 2:
+            elif shape == "digits" or (at == 0 and as_long) or len(set(word) - self._symbols) < 2:
                 if as_long or (at == 0 and len(words) < 3):
                     return True
         return False
@@ -227,7 +244,7 @@ def _check_title(text: Text, alike: _Alike, rules: Rules) -> None:
     where = f"line {text.number}"
     refuse_misspelt_rule(re.split("[:=]", text.bare)[0], where)
     if alike.guess_in(text.bare):
-        raise InputError(f"{where} has no count; if it is a title, put # before it")
+        raise _no_count(text, rules)
     telling = (WRONG | SECOND_COUNT).intersection(re.findall(r"\w+", text.bare.casefold()))
     if telling and rules.feedback is None:
         raise InputError(
@@ -268,12 +285,26 @@ def _no_reading(lines: list[tuple[Text, Ways]], rules: Rules) -> InputError:
             return InputError(
                 f"{where} has {plural(size, 'symbol')}, the others {length}; {advice}"
             )
-        return InputError(
-            f"{where} has no count after a guess: {quoted(text.bare)}; write a clue like "
-            "'90342 2', or '90342 1 2' under 'feedback: mastermind', or put # before a title"
-        )
+        return _no_count(text, rules)
     text, ways = lines[0]
     return _unclear(text, ways, [each for each in ways if each in tally], "is unclear")
+
+
+def _no_count(text: Text, rules: Rules) -> InputError:
+    first = text.bare.split()[0].rstrip(":;,")
+    guess = (
+        harmless(first, 20)
+        if first[2:] and not (first.istitle() or rules.words) or "=" in first
+        else "GUESS"
+    )
+    lists_words = text.bare[-1].isdecimal() and len(text.bare.split()) > 2 and not rules.words
+    other = "list words with --symbols" if lists_words else "or put # before a title"
+    two = f"'{guess} 1 0' for 1 in place and 0 misplaced"
+    line = two if rules.two_counts else f"'{guess} 2', or {two} under 'feedback: mastermind'"
+    return InputError(
+        f"line {text.number} has no count that is understood: {quoted(text.bare)}; "
+        f"write it like {line}; {other}"
+    )
 
 
 def _unclear(text: Text, ways: Ways, readings: list[Reading], trouble: str) -> InputError:

@@ -29,6 +29,7 @@ PAIRS = ("pairs", 0)
 _MOST_SCORE_WORDS = 16
 _SEPARATORS = ",;:|=()[]{}<>/\"'*`$!•“”„‘’«»「」、。，；｜→⇒➔➡⟶≥≤"
 _IDEOGRAPHS = "\u3040-\u9fff\uac00-\ud7af"
+_VERDICTS = {"yes": "1", "match": "1", "perfect match": "1", "no": "0", "no match": "0"}
 _LIST_NUMBER = re.compile(r"\s*(?:[-*+•>]\s+)?(?:[#(]\d{1,6}[.):]?|\d{1,6}[.)])\s+(?=\S+[\s,;:=])")
 _PADDING = re.compile(rf"</?[a-z]+/?>|{STAMP}|[-=]+>(?!=)")
 _EMPTY_CELL = re.compile(r"^(?=[,;\t])|(?<=([,;\t])) *(?=\1)")
@@ -67,7 +68,10 @@ class Parser:
 
     def __init__(self, rules: Rules, lenient: bool) -> None:
         self._rules, self._lenient = rules, lenient
-        self._symbols = {symbol.casefold() for symbol in [*(rules.alphabet or ()), *rules.blanks]}
+        self._is_plain = not rules.marked and rules.feedback in (None, "exact")
+        self._symbols = {
+            symbol.casefold() for symbol in [*rules.words, *rules.characters, *rules.blanks]
+        }
         marks = re.escape("".join(set(_SEPARATORS) - set(rules.characters)))
         word = rf"[{_IDEOGRAPHS}]+|[^\s{marks}{_IDEOGRAPHS}]+"
         declared = names_pattern(list(rules.words)) + "|" if rules.words else ""
@@ -124,6 +128,12 @@ class Parser:
         label = re.match(r'(?:[-*•]\s+)?(?:([^="]*):\s)?', text)
         assert label
         pairs, rest = split_pairs(text[label.end() :], self._rules) or (Pairs(), "")
+        # One pair may be answered in words, as a truth booth is.
+        rest = (
+            _VERDICTS.get(rest.strip(" :,.").lower(), rest)
+            if len(pairs) == 1 and self._is_plain
+            else rest
+        )
         if not pairs or rest[:1] == "/" or not (scored := self._score(rest, "")):
             return None
         position, symbol = pairs[0]

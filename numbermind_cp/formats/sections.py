@@ -8,6 +8,7 @@ from ..runtime.errors import InputError
 from .draft import Line, Rules, has_digit
 from .plain import declared_clue
 from .rules import SINGLE, WordList, in_force, rule_in, set_rule, split_candidates
+from .vocabulary import MATCHES
 
 _TITLES = ("Puzzle", "Case", "Test case", "Test Case", "Problem", "Quiz", "Exam", "Test", "Game")
 # A spreadsheet's error values start like comments.
@@ -15,6 +16,7 @@ ERROR_CELLS = ("#N/A", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!
 UNCALCULATED = "#UNCALCULATED!"
 # Only a line that starts with one of these can be a rule, a comment or a puzzle's title.
 _MAY_OPEN_OTHER = frozenset('aAbBcCdDfFlLoOpPsSuU"#/`*=-TQEG')
+_CELL_ENDS = str.maketrans(",;|", "\t\t\t")
 _LASTING = ("alphabet", "symbols", "alphabet_assumed", "feedback", "blank")
 
 
@@ -149,8 +151,10 @@ def _apply(keywords: dict[str, Any], rule: tuple[int, str, str, str]) -> None:
 
 def _is_comment(text: str) -> bool:
     if text[0] == "#":
-        is_cell = text.startswith((*ERROR_CELLS, UNCALCULATED))
-        return text.lstrip("#")[:1] not in (",", ";", "\t", "|") and not is_cell
+        # A table's first heading may be `#` or `# correct`.
+        first, *others = text[1:40].translate(_CELL_ENDS).lower().split("\t")
+        heads = others and set(first.lstrip("#").split()) <= MATCHES | {"of"}
+        return not (heads or text.startswith((*ERROR_CELLS, UNCALCULATED)))
     # `sep=;` is Excel's way to name a file's separator.
     return text.startswith(("//", "```")) or (text.startswith("sep=") and len(text) < 6)
 

@@ -8,10 +8,11 @@ from ..puzzle.limits import MAX_FILE_BYTES
 from ..puzzle.wording import brief, harmless
 from ..runtime.errors import InputError
 
+# With GB 18030, in which almost any bytes are valid, Japanese files are taken for Chinese.
 _ENCODINGS = (
     ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
     + [f"cp{page}" for page in (1252, 1250, 1251, 1253, 1254, 1255, 1256, 1257, 874, 932, 949, 950)]
-    + ["gb18030"]
+    + ["gb2312"]
 )
 _CONTROL_BYTES = bytes([*range(1, 8), *range(14, 26), *range(28, 32)])
 _OTHER_FILES = {

@@ -66,8 +66,10 @@ class _Table:
         self._rows = [self._fitted(row) for row in grid.rows if _first(row[1])]
         self._labels = Counter(_first(cells) for _, cells in self._rows)
         # The columns are judged by the rows that can be clues.
-        usual = [cells for _, cells in self._rows if not _label_kind(_first(cells))]
-        usual = [cells for cells in usual if has_digit("".join(cells))]
+        rare = {label for label, times in self._labels.items() if times < 3 and _label_kind(label)}
+        usual = [
+            row for _, row in self._rows if _first(row) not in rare and has_digit("".join(row))
+        ]
         usual = usual or [cells for _, cells in self._rows] or [[""] * len(self._header)]
         by_column = zip(self._header, zip(*usual, strict=True), strict=True)
         columns = [Column(at, *column, self._blanks) for at, column in enumerate(by_column)]
@@ -156,13 +158,26 @@ class _Table:
             if self._roles.whole_guesses:
                 return None if first.mostly(lambda c: shape_of(c) == shape_of(label)) else kind
             return kind if kind == "summary" and first.is_short else None
-        if kind in ("max", "min") and self._are_answers(answers):
-            # It is someone's name, unless it has the extreme of every column.
-            extreme = max if kind == "max" else min
-            ends = [extreme(column.values, default="") for column in self._roles.questions]
-            return kind if "".join(answers).isdecimal() and list(answers) == ends else None
+        if kind in ("max", "min"):
+            return self._extreme_or_name(kind, answers, label)
         is_grade = self._labels[label] > 2 and not self._roles.versions
         return None if is_grade and self._are_answers(answers) else kind
+
+    def _extreme_or_name(self, kind: str, answers: Sequence[str], label: str) -> str | None:
+        """`Max` and `Min` are names, unless their cells are no answers or could be extremes."""
+        if self._roles.whole_guesses:
+            return None if self._are_answers(answers) else kind
+        if not all(map(is_score, answers)):
+            return None if self._are_answers(answers) or any(map(str.isalpha, answers)) else kind
+        if not all(map(str.isdecimal, [*answers, *self._values])):
+            return kind
+        sign = 1 if kind == "max" else -1
+        pairs = zip(answers, self._roles.questions, strict=True)
+        if all(sign * int(a) >= sign * int(v) for a, column in pairs for v in column.values):
+            raise InputError(
+                f"the row {quoted(label)} may be a name or sum up; rename or delete it"
+            )
+        return None
 
     def _score_of(self, row: Row) -> Any:
         """The row's score; "key" for the key; None for a row that is no clue."""

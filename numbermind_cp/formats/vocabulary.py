@@ -24,7 +24,7 @@ MATCHES = _words(
 SCORE = _words(
     "score scores total points point pts mark marks count counts result results feedback raw "
     "earned punkte punktzahl ergebnis puntos puntaje puntuación pontos pontuação punti punteggio "
-    "punten poäng punkty pisteet балл баллы 得点 点数 点 得分 分数 分 점수 점"
+    "punten poäng punkty pisteet балл баллы 得点 点数 点 得分 分数 分數 分 점수 점"
 )
 # These may stand beside either, and change nothing.
 LINKS = _words(
@@ -69,7 +69,7 @@ SUMMARY = _words(
     "difficulty discrimination maximum minimum highest lowest correct percent % summe gesamt "
     "durchschnitt mittelwert moyenne promedio итого 合計 平均"
 )
-POINTS = _words("points point pts marks weight weights punkte")
+POINTS = _words("points point pts marks weight weights worth value possible punkte")
 KEY = frozenset(["key", "answer key", "solution", "secret", "correct answer", "correct answers"])
 # A number beside one of these, as in `Week 3` or `10 questions`, is no score.
 NUMBERED = _words(
