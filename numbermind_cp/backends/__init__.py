@@ -3,7 +3,6 @@
 from collections.abc import Generator
 from contextlib import closing
 from importlib import import_module
-from itertools import islice
 
 from ..model.components import components
 from ..model.model import Assignment, Model
@@ -40,16 +39,17 @@ class Solutions:
         settings, budget = self._settings, self._budget
         budget.check()
         outside = settings.backend in ("cpsat", "sat")
-        reduction: Reduction | None = Reduction(self._model, self._model)
         if settings.presolve:
             reduction = presolve(self._model, budget, probe=outside and not self._splits())
+        else:
+            reduction = Reduction(self._model, self._model)
         if reduction is None:
             self.decided_by = "presolve"
             return
         reduced = reduction.model
         if settings.presolve and not outside and (reduced.words or not reduced.groups):
             self.decided_by = "presolve"
-            for assignment in map(reduced.word_cells, reduced.words or [""]):
+            for assignment in map(reduced.word_cells, reduced.words) if reduced.words else [()]:
                 yield reduction, assignment
             return
         with closing(self._answers(reduced, apart=settings.presolve and not outside)) as answers:
@@ -83,11 +83,19 @@ class Solutions:
 
     def stream(self) -> Generator[Assignment, None, None]:
         """The solutions of the Model as it was given."""
-        with closing(self.classes()) as classes:
-            expanded = (whole for reduction, part in classes for whole in reduction.expand(part))
-            for assignment in islice(expanded, self._wanted):
-                yield assignment
-                self._budget.check()
+        if self._wanted == 0:
+            return
+        classes, given = self.classes(), 0
+        try:
+            for reduction, part in classes:
+                for assignment in reduction.expand(part):
+                    yield assignment
+                    self._budget.check()
+                    given += 1
+                    if given == self._wanted:
+                        return
+        finally:
+            classes.close()
 
 
 def first_solutions(

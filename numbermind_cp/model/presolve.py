@@ -15,6 +15,9 @@ from .sweeps import SweptBound
 from .words import fitting_words
 
 PROBING_WORK = 50 * WORK_PER_MS
+# In rounds of sweeps.
+FULL_EFFORT, LIGHT_EFFORT = 10, 2
+GONE = array("i", [-1])
 NOTHING_LEFT = bare_model(array("i", [0]))
 
 # After each pass: its name, and the cells (or "rows" or "words") that it left.
@@ -56,9 +59,16 @@ def _auxiliary_rows(model: Model) -> list[int]:
     ]
 
 
+def _sweeping_effort(model: Model, state: Domains) -> int:
+    """Sweeps get further than the first fit where rows are short, or once most cells have gone."""
+    if 4 * len(model.row_cells) < model.rows * model.groups:
+        return FULL_EFFORT
+    rivals = root.live_cells(state) - model.groups
+    return LIGHT_EFFORT if 2 * rivals < model.cells - model.groups else 0
+
+
 def _solved(model: Model, solution: Assignment) -> Reduction:
-    gone = array("i", [-1])
-    return Reduction(model, NOTHING_LEFT, solution, gone * model.groups, gone * model.cells)
+    return Reduction(model, NOTHING_LEFT, solution, GONE * model.groups, GONE * model.cells)
 
 
 def _reduced(
@@ -72,7 +82,9 @@ def _reduced(
     if not root.exclude(state, live):
         return None
     bound = SweptBound(state, 1)
-    if (probe or state.mark > before or not settled) and not root.tighten(bound):
+    unfinished = state.mark > before or not settled
+    effort = FULL_EFFORT if probe else unfinished * _sweeping_effort(model, state)
+    if effort and not root.tighten(bound, effort):
         return None
     log.append(("weighted bound", root.live_cells(state), "cells"))
     if odd_rows(state):

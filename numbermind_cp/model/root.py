@@ -15,7 +15,6 @@ else:
     from .bound import Bound
     from .domains import Domains
 
-ROOT_EFFORT = cython.declare(cython.int, 10)
 PROBE_EFFORT = cython.declare(cython.int, 2)
 
 
@@ -37,10 +36,10 @@ def exclude(state: Domains, live: array[int]) -> bool:
     return propagate(state)
 
 
-def tighten(bound: Bound) -> bool:
+def tighten(bound: Bound, effort: cython.int) -> bool:
     """Fit the weights, and ban what they rule out."""
     with cython.nogil:
-        feasible: cython.int = bound.tighten(ROOT_EFFORT)
+        feasible: cython.int = bound.tighten(effort)
     return feasible != 0
 
 

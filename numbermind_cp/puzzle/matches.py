@@ -82,6 +82,15 @@ def present_tallies(guesses: str, secret: str) -> array[int]:
     return tallies
 
 
+def all_allowed(secret: str, choices: Sequence[Sequence[int]]) -> bool:
+    """Whether each position holds one of its choices."""
+    position: cython.Py_ssize_t
+    for position in range(len(secret)):
+        if ord(secret[position]) not in choices[position]:
+            return False
+    return True
+
+
 def unguessed(guesses: str, secret: str) -> list[int]:
     """For guesses laid end to end, the positions at which none matches."""
     length: cython.Py_ssize_t = len(secret)

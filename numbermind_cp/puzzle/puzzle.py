@@ -4,14 +4,13 @@ from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from operator import contains
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..runtime.display import Displayed
 from ..runtime.errors import InputError
 from .clues import Clue
 from .coercion import puzzle_fields
-from .matches import match_tallies, present_tallies
+from .matches import all_allowed, match_tallies, present_tallies
 from .positions import Positions
 from .rules import Constraint, Use
 from .scores import Range, Score, write_score
@@ -204,7 +203,7 @@ class Puzzle(Displayed):
         unseen = chr(self.known_symbols)
         if self.candidates is not None and code not in self.candidate_codes:
             yield Violation("candidates", "it is not one of the candidates")
-        doubtful = self.options and not all(map(contains, self.choices or (), map(ord, code)))
+        doubtful = self.options and self.choices and not all_allowed(code, self.choices)
         for at, symbol in enumerate(map(ord, code) if doubtful or self.pairing else ()):
             if (at in self.options or self.pairing) and symbol not in self.allowed(at):
                 yield Violation("options", f"{self.position_name(at)} cannot hold that symbol")

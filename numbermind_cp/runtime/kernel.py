@@ -21,6 +21,11 @@ WORK_PER_MS = 1_000_000 if cython.compiled else 10_000
 POLL_EVERY = cython.declare(cython.longlong, 10 * WORK_PER_MS)
 ZEROS = {typecode: array(typecode, [0]) for typecode in "iq"}
 
+if cython.compiled:
+    # Once glibc has freed a block this large, it keeps freed memory instead of returning it to the
+    # system at once. Each solve would otherwise pay for its pages afresh. These are never touched.
+    bytes(16_000_000)
+
 
 def compiled() -> bool:
     """Whether the kernels run as machine code."""

@@ -1,7 +1,6 @@
 """The secrets of a Puzzle from any back end, each checked against the original clues."""
 
-from collections.abc import Generator
-from contextlib import closing
+from collections.abc import Generator, Iterator
 
 from ..backends import Solutions
 from ..model.lowering import Lowering
@@ -22,6 +21,7 @@ class Secrets:
         self._budget = budget
         self._wanted = wanted
         self._solutions: Solutions | None = None
+        self.latest: Code = ""  # of the latest secret
 
     @property
     def decided_by(self) -> str:
@@ -29,27 +29,32 @@ class Secrets:
         return self._solutions.decided_by if self._solutions else self._settings.backend
 
     def stream(self) -> Generator[Secret, None, None]:
-        with closing(self._unchecked()) as codes:
-            for number, code in enumerate(codes, 1):
-                secret = self._puzzle.spell(code)
-                if not self._puzzle.fits(code):
-                    raise InternalError(
-                        f"{self.decided_by} gave {secret!r}, which breaks the puzzle"
-                    )
-                yield secret
-                if number == self._wanted:
-                    return
-
-    def _unchecked(self) -> Generator[Code, None, None]:
         puzzle, settings, budget = self._puzzle, self._settings, self._budget
+        source: Generator[object, None, None]
+        codes: Iterator[Code]
         if settings.backend == "native":
             from ..backends import native
 
             budget.report("native")
-            yield from native.codes(puzzle, settings.branching, budget.check)
-            return
-        lowering = Lowering(puzzle)
-        model = lowering.model(budget).with_plain_rows(lowering.implied_rows())
-        self._solutions = Solutions(model, settings, budget, self._wanted)
-        with closing(self._solutions.stream()) as assignments:
-            yield from map(lowering.grid.code, assignments)
+            source = codes = (c for c in native.codes(puzzle, settings.branching, budget.check))
+        else:
+            lowering = Lowering(puzzle)
+            model = lowering.model(budget)
+            if model.auxiliary:
+                model = model.with_plain_rows(lowering.implied_rows())
+            self._solutions = Solutions(model, settings, budget, self._wanted)
+            source = assignments = self._solutions.stream()
+            codes = map(lowering.grid.code, assignments)
+        try:
+            for number, code in enumerate(codes, 1):
+                secret = puzzle.spell(code)
+                if not puzzle.fits(code):
+                    raise InternalError(
+                        f"{self.decided_by} gave {secret!r}, which breaks the puzzle"
+                    )
+                self.latest = code
+                yield secret
+                if number == self._wanted:
+                    return
+        finally:
+            source.close()

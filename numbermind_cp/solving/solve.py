@@ -191,7 +191,7 @@ class _Run:
             self._cross_checked,
             self._proof,
             puzzle.positions,
-            by_elimination(puzzle, puzzle.encode(self._kept[0])) if status == "unique" else (),
+            by_elimination(puzzle, self._secrets.latest) if status == "unique" else (),
         )
 
     def _keep(self, secret: str) -> None:
