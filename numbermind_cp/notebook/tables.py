@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 from ..comparing.compare import CompareResult
 from ..counting.odds import OddsResult
+from ..explaining.results import ExplainResult
+from ..explaining.telling import account_key
 from ..puzzle import Puzzle
 from ..puzzle.clues import Pairs
 from ..puzzle.scores import write_score
@@ -34,8 +36,13 @@ class Table(NamedTuple):
 
 @singledispatch
 def tables_of(result: Any) -> list[Table]:
-    """A table for each field that is a list of records, and one for all the other fields."""
+    return _field_tables(result)
+
+
+def _field_tables(result: Any) -> list[Table]:
+    """A table for each field that is a list of records, and one for the others that are set."""
     values = {field.name: getattr(result, field.name) for field in fields(result) if field.repr}
+    values = {name: value for name, value in values.items() if value not in (None, ())}
     lists = [
         _records(name, values.pop(name))
         for name, value in list(values.items())
@@ -77,13 +84,23 @@ def _solved(result: SolveResult) -> list[Table]:
 def _odds(result: OddsResult) -> list[Table]:
     if not result.odds:
         return [Table(VERDICTS["none" if result.exact else "unknown"], ["position"], [])]
-    caption = "Exact chances." if result.exact else "Estimated chances."
-    names = _names(getattr(result, "positions", None), len(result.odds))
+    error = "" if result.error is None else f", with a standard error of up to {result.error:.1%}"
+    caption = "Exact chances." if result.exact else f"Estimated chances{error}."
+    names = _names(result.positions, len(result.odds))
     rows = (
         [name, *(float(chances.get(symbol, 0)) for symbol in result.alphabet)]
         for name, chances in zip(names, result.odds, strict=True)
     )
     return [Table(caption, ["position", *result.alphabet], rows, heat=True)]
+
+
+@tables_of.register
+def _explained(result: ExplainResult) -> list[Table]:
+    if not result.accounts:
+        return _field_tables(result)
+    rows = account_key(result)
+    which = "the simplest account" if result.account_simplest else "the simplest account found"
+    return [Table(f"The key under {which}.", rows[0]._fields, rows), *_field_tables(result)]
 
 
 @tables_of.register
