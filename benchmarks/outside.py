@@ -1,7 +1,7 @@
 """`cpsat` beside the textbook model, and `sat` beside MiniCard, clasp and CaDiCaL.
 
-A time-out counts as its limit, on either side. A peer is also stopped once it is `--lead` times
-slower than the back end, so each ratio is at most that, and the means are lower bounds.
+A time-out counts as its limit, on either side. A peer is also stopped once a puzzle's ratio is
+`--margin` times the target, so the means understate a large lead.
 """
 
 from statistics import geometric_mean
@@ -27,8 +27,8 @@ REPORTING_SECONDS = 0.05
 @click.option("--seeds", default=1, help="Puzzles of each size.")
 @click.option("--family", "families", multiple=True, type=click.Choice(list(FAMILIES)))
 @click.option("--limit", default=3.0, help="Seconds for each run.")
-@click.option("--lead", default=12.0, help="The largest ratio that is measured.")
-def main(seed: int, seeds: int, families: tuple[str, ...], limit: float, lead: float) -> None:
+@click.option("--margin", default=5.0, help="Ratios are measured up to this many times the target.")
+def main(seed: int, seeds: int, families: tuple[str, ...], limit: float, margin: float) -> None:
     for peer in set(missing_peers()) & set(CONTESTS["sat"][0]):
         click.echo(f"The peer {peer} is missing, so the ratios may be too high.", err=True)
     for backend in CONTESTS:
@@ -44,7 +44,7 @@ def main(seed: int, seeds: int, families: tuple[str, ...], limit: float, lead: f
             for each in range(first, first + seeds)
         }
         for backend, (peers, target) in CONTESTS.items():
-            ratios = [_ratio(*named, backend, limit, lead) for named in puzzles.items()]
+            ratios = [_ratio(*named, backend, limit, margin * target) for named in puzzles.items()]
             what = f"{backend} over {' or '.join(peers)}, on {family}"
             report(what, geometric_mean(ratios), "x", at_least=target)
 

@@ -19,7 +19,8 @@ from .conquer import conquer, suits_cubes
 SOLVED_ONE_BY_ONE = 2
 # Presolve has probed and merged already, and cuts cost dense rows more than they save.
 LEAN = {"cp_model_probing_level": 0, "symmetry_level": 0, "cut_level": 0}
-# A cube is over in a millisecond or two, which the LP and a second presolve would multiply.
+# A cube is over in a millisecond or two, too soon for the LP, a second presolve or shorter
+# learned clauses to pay.
 IN_CUBES = {
     **LEAN,
     "num_workers": 1,
@@ -27,9 +28,12 @@ IN_CUBES = {
     "use_sat_inprocessing": False,
     "new_linear_propagation": False,
     "linearization_level": 0,
+    "minimization_algorithm": SatParameters.NONE,
+    "binary_minimization_algorithm": SatParameters.NO_BINARY_MINIMIZATION,
+    "subsumption_during_conflict_analysis": False,
 }
 # Smaller cubes are faster still, but would leave most of the search to the lookahead.
-CONFLICTS_PER_CUBE = 50
+CONFLICTS_PER_CUBE = 30
 
 
 def solve(outlet: Outlet, model: Model, settings: Settings, wanted: int | None) -> None:

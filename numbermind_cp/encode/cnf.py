@@ -171,7 +171,9 @@ def at_most_clauses(
 ) -> tuple[list[Clause], int]:
     """The clauses for a bound from 1 to `len(literals) - 2`, and the variables in use after."""
     if encoding.endswith("mtotalizer"):
-        modulus = isqrt(bound if encoding == "kmtotalizer" else len(literals)) + 1
+        # Most nodes count far fewer literals than a high bound, so a smaller modulus suits them.
+        counted = min(bound, len(literals) // 3) if encoding == "kmtotalizer" else len(literals)
+        modulus = isqrt(counted) + 1
         totalizer = ModuloTotalizer(literals, bound, modulus, variables)
         return totalizer.clauses, totalizer.variables
     kind = getattr(EncType, encoding)

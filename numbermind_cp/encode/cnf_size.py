@@ -102,7 +102,8 @@ def _at_most(literals: int, bound: int, encoding: str) -> float:
         case "kmtotalizer" if bound == 1:
             return 4 * (literals - 1)
         case "kmtotalizer":
-            return literals * (1.47 * sqrt(bound) + 5) - 3 * bound - 8
+            counted = min(bound, literals // 3)
+            return literals * (1.47 * sqrt(counted) + 5) - 3 * counted - 8
         case "sortnetwrk":
             return _sorter((literals - 1).bit_length()) + 2
         case "cardnetwrk":
