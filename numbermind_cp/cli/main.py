@@ -86,7 +86,7 @@ def run(arguments: list[str]) -> int:
         if sys.stdout is None:
             raise InputError("standard output is closed")
         with warnings.catch_warnings(), numbermind.make_context("numbermind", arguments) as context:
-            warnings.showwarning = lambda message, *_: remark(str(message))  # type: ignore[assignment]
+            warnings.showwarning = lambda message, *_: remark(str(message))
             code = numbermind.invoke(context)
         sys.stdout.flush()
         return int(code or exits.DONE)

@@ -30,7 +30,7 @@ def _table(table: Table) -> str:
     heading = "".join(_cell(name, "th") for name in _kept(table.columns))
     lines = [f"<thead><tr>{heading}</tr></thead><tbody>"]
     for name, *values in map(_kept, rows[:MOST_ROWS]):
-        cells = map(_chance if table.heat else _cell, values)
+        cells = [_chance(value) if table.heat else _cell(value) for value in values]
         lines.append(f"<tr>{_cell(name, 'th')}{''.join(cells)}</tr>")
     grid = f'<table style="border-collapse:collapse">{"".join(lines)}</tbody></table>'
     cut = len(rows) > MOST_ROWS or len(table.columns) > MOST_COLUMNS
