@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..puzzle import Puzzle
-from ..puzzle.clues import place_of
+from ..puzzle.clues import Pairs, place_of
 from ..puzzle.limits import check_size
 from ..puzzle.scores import Range, write_score
 from ..puzzle.symbols import inferred_alphabet
@@ -164,4 +164,14 @@ def _puzzle(draft: Draft) -> Puzzle:
             f"{place_of(puzzle.clues, twice)} names a pair from both ends; pass --points 0.5 "
             "if its score counts pairs, or --points 1 if it counts people"
         )
-    return puzzle
+    counts_pairs = puzzle.pairing and {2 * points for points in puzzle.points or ()} == {1}
+    return _from_both_ends(puzzle) if counts_pairs and draft.roles else puzzle
+
+
+def _from_both_ends(puzzle: Puzzle) -> Puzzle:
+    """Where each end of a pair earns a half, a row that names just one means the whole pair."""
+    people, clues = puzzle.positions or (), []
+    for at, clue in enumerate(puzzle.clues):
+        pairs = [(people[position], puzzle.alphabet[name]) for position, name in puzzle.pairs(at)]
+        clues.append(clue._replace(guess=Pairs([*pairs, *(pair[::-1] for pair in pairs)])))
+    return puzzle.with_clues(clues)

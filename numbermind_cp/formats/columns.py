@@ -18,6 +18,7 @@ from .vocabulary import GUESS, QUESTION
 
 NO_ANSWER = frozenset(["", *BLANKS, "NA", "N/A", "n/a", "NaN", "nan", "<NA>"])
 # These also head other things than guesses.
+_SERIALS = {"code", "id", "no", "no.", "number", "type", "#"}
 _WEAK_GUESS = ("code", "entry", "sheet", "attempt", "try", "word")
 
 
@@ -104,15 +105,22 @@ def roles_of(columns: list[Column], rules: Rules) -> Roles:
         free = _without(free, questions)
     _check_scores(scores, free, questions, whole, rules)
     for column in free:
-        grouped = column.heading.casefold() in ("group", "gruppe", "set") and column.is_short
-        is_version = column.kind == kinds.VERSION or (grouped and column.mostly(str.isalpha))
-        if is_version and len({cell.strip() for cell in column.cells} - NO_ANSWER) > 1:
+        if _is_version(column) and len({cell.strip() for cell in column.cells} - NO_ANSWER) > 1:
             raise InputError(
                 f"the column {column} may tell versions with different keys apart; pass "
                 f"--split-by {column.option}, or --name {column.option} if all share one key"
             )
     names = names or _names(free)
     return Roles(questions, whole, scores, names, versions, _without(free, names))
+
+
+def _is_version(column: Column) -> bool:
+    """`Form` says so by itself, and `Test` or `Group` over a few short values."""
+    first, *rest = column.heading.casefold().split() or [""]
+    if first in ("group", "gruppe") and not rest:
+        return column.is_short and column.mostly(str.isalpha)
+    vague = first in ("test", "exam", "quiz", "key", "set") and set(rest) <= _SERIALS
+    return column.kind == kinds.VERSION or (vague and len(column.values) < 7)
 
 
 def _without(columns: list[Column], taken: list[Column]) -> list[Column]:
@@ -345,16 +353,17 @@ def _beside_series(
     for column in others:
         if column.kind in (kinds.UNKNOWN, kinds.GUESS) and not counts_up(column.sample):
             inside = first < column.index < last and column.sample
-            if inside or _answers_like(column, answers):
+            if (inside or _answers_like(column, answers)) and not _is_version(column):
                 raise _unclear(column, series)
     return series
 
 
 def _topics(free: list[Column], scores: list[Column]) -> tuple[list[Column], bool]:
     """Without a series or a guess's heading, the columns that have no other role."""
-    found = [c for c in free if c.kind in (kinds.UNKNOWN, kinds.GUESS)]
+    found = [c for c in free if c.kind in (kinds.UNKNOWN, kinds.GUESS) and not _is_version(c)]
     found = [c for c in found if len(c.sample) < 3 or not counts_up(c.sample) or c is not free[0]]
-    seen = Counter(value for column in found for value in column.values)
+    # Where people are paired with each other, the headings are answers too.
+    seen = Counter(value for c in found for value in {c.heading.casefold(), *c.values})
 
     def shares_answers(column: Column) -> bool:
         return any(seen[value] > (column in found) for value in column.values)
@@ -384,7 +393,7 @@ def _topics(free: list[Column], scores: list[Column]) -> tuple[list[Column], boo
             inside = found[0].index < column.index < found[-1].index
             if column.kind in (kinds.STAMP, kinds.SCORE) and not column.mostly(is_score):
                 found = sorted([*found, column], key=lambda each: each.index)
-            elif inside or (column.kind != kinds.VERSION and not column.mostly(is_score)):
+            elif inside or (not _is_version(column) and not column.mostly(is_score)):
                 raise _unclear(column, found)
     short = sum(column.is_short for column in found) * 2 > len(found)
     before = [column for column in found if column.index < scores[0].index]

@@ -97,6 +97,7 @@ def _header(rows: list[Row], rules: Rules, spaced: bool) -> tuple[int, int | Non
         as_wide = bool(below) and len(below[0]) == len(cells)
         stems = Counter(found[0] for cell in texts if (found := series_of(cell)))
         over_guesses = headings.GUESS in map(kind_of, texts) or max(stems.values(), default=0) > 1
+        over_guesses |= not named.isdisjoint(map(str.casefold, texts))
         if len(filled) < 2 or (spaced and not (as_wide and over_guesses and texts == filled)):
             continue
         marks = {c for c in texts if kind_of(c) in _SCORE_KINDS or c.casefold() in named}

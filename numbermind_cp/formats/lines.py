@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from string import ascii_letters
 from typing import Any
 
 from ..puzzle import Clue
@@ -25,7 +26,7 @@ from .parses import (
 from .rules import refuse_misspelt_rule
 from .score_words import accept, is_understood
 from .titles import may_be_title
-from .vocabulary import LEAD_IN, NUMBERED, SECOND_COUNT, SUMMARY, WRONG
+from .vocabulary import LEAD_IN, NUMBERED, REPEATS, SECOND_COUNT, SUMMARY, WRONG
 
 Ways = dict[Reading, Parse]
 
@@ -41,8 +42,8 @@ def read_lines(lines: list[Line], rules: Rules) -> Draft:
         unpaired = [(text, ways) for text, ways in sure if PAIRS not in ways]
         if readings := _readings([ways for _, ways in unpaired], rules):
             break
-    else:
-        raise _no_reading(unpaired, rules)
+        if lenient or all(any(form == LIST for form, _ in ways) for _, ways in unpaired):
+            raise _no_reading(unpaired, parser, rules)
     if len(readings) > 1:
         raise _unclear(*unpaired[0], readings, "has more than one reading")
     reading = readings[0]
@@ -114,6 +115,11 @@ def _holds(reading: Reading, parses: list[Parse], rules: Rules) -> bool:
         return False
     if form == WORD and labelled:
         shapes = {shape_of(guess) for guess in guesses if not is_weak(guess)}
+        # In `90342 max 2`, the label is the likelier guess.
+        codes = all(p.name.isdecimal() or (p.name.isalpha() and p.name.isupper()) for p in parses)
+        worded = shapes <= {"lower", "capitalised"} and length != rules.length
+        if codes and worded and len({len(parse.name) for parse in parses}) == 1:
+            return False
         if any(is_weak(guess) and shape_of(guess) not in {"", *shapes} for guess in guesses):
             return False
     # `Student` alone names no one, so the number after it is no symbol.
@@ -170,7 +176,9 @@ def _are_names(parses: list[Parse], form: str, length_stated: bool) -> bool:
             if word.casefold() in LEAD_IN or (word.isdecimal() and len(word) < 3):
                 continue
             names.add(word.casefold())
-            spelt_out = form == LIST and len(items[0]) == 1 and len(word) > 2
+            spelt_out = (
+                form == LIST and len(items[0]) == 1 and word[2:] + word[1:].strip(ascii_letters)
+            )
             if shape_of(word) == shape_of(items[0]) and not spelt_out:
                 like_guess = True
                 if not length_stated and (word.isdecimal() or form == LIST):
@@ -245,8 +253,10 @@ def _check_title(text: Text, alike: _Alike, rules: Rules) -> None:
     refuse_misspelt_rule(re.split("[:=]", text.bare)[0], where)
     if alike.guess_in(text.bare):
         raise _no_count(text, rules)
-    telling = (WRONG | SECOND_COUNT).intersection(re.findall(r"\w+", text.bare.casefold()))
-    if telling and rules.feedback is None:
+    words = set(re.findall(r"\w+", text.bare.casefold()))
+    if words & REPEATS and not rules.keywords.keys() & {"distinct", "uses"}:
+        raise InputError(f"{where} may state a rule; add 'distinct: yes' or 'distinct: no'")
+    if (telling := words & (WRONG | SECOND_COUNT)) and rules.feedback is None:
         raise InputError(
             f"{where} speaks of {quoted(min(telling))}; say what the scores count with "
             "--feedback exact, distance or mastermind"
@@ -263,7 +273,7 @@ def _check_capitals(clues: list[Clue]) -> None:
         )
 
 
-def _no_reading(lines: list[tuple[Text, Ways]], rules: Rules) -> InputError:
+def _no_reading(lines: list[tuple[Text, Ways]], parser: Parser, rules: Rules) -> InputError:
     """Blames a line. The commonest reading is used only to word the message."""
     tally = Counter(
         reading
@@ -277,6 +287,11 @@ def _no_reading(lines: list[tuple[Text, Ways]], rules: Rules) -> InputError:
             continue
         where = f"line {text.number}"
         refuse_misspelt_rule(re.split("[:=]", text.bare)[0], where)
+        strangers = [word for word in parser.split(text.bare)[1::2] if parser.is_stranger(word)]
+        if rules.words and strangers:
+            return InputError(
+                f"{where} has {quoted(strangers[0])}, which is not one of the symbols"
+            )
         if sizes := [size for other, size in ways if other == form]:
             size = min(sizes, key=lambda size: abs(size - length))
             advice = "if it is a title, put # before it"

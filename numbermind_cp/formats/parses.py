@@ -6,6 +6,7 @@ A *reading* is a form of guess, such as one word or a list, and its length.
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ..puzzle.alphabet import BLANKS
@@ -89,6 +90,9 @@ class Parser:
             return dict(self._all_parses(f"{dashed[1]} {dashed[2]}"))
         return ways
 
+    def is_stranger(self, word: str) -> bool:
+        return self._kind(word) not in ("", "symbol", "digits") and not is_weak(word)
+
     def _all_parses(self, text: str) -> Iterator[tuple[Reading, Parse]]:
         if parse := self._pairs(text):
             yield PAIRS, parse
@@ -167,7 +171,7 @@ class Parser:
         if not can_score(items, scored, rules):
             return
         yield from self._labelled(LIST, parts, start, items, scored)
-        if len(items) > 2 and items[0].isdecimal():
+        if len(items) > 2 and items[0].isdecimal() and not len(items[0]) == len(items[1]) > 2:
             yield from self._labelled(LIST, parts, start + 2, items[1:], scored)
         if len(items) < len(joined := "".join(items)) == rules.length and not rules.words:
             yield from self._labelled(GROUPS, parts, start, joined, scored)
@@ -179,6 +183,10 @@ class Parser:
         words = [word for word in parts[1:start:2] if word.strip(BLANKS + "+")]
         too_short = len(guess) < 3 and len(guess) != self._rules.length and not self._rules.words
         if len(label) > MAX_BESIDE_GUESS or (words and too_short):
+            return
+        # A word like the guess, with a number after it, is another clue and no name.
+        counted = [a for a, b in pairwise(words) if b.isdecimal() and len(a) == len(guess) > 2]
+        if form == WORD and any(shape_of(a) == shape_of(guess) and not is_weak(a) for a in counted):
             return
         closed = any(mark in parts[start - 1] for mark in ":)]=")
         named = any(not (word.isdecimal() and len(word) < 3) for word in words)

@@ -37,7 +37,7 @@ def read_score(text: str, feedback: str | None, decimal_comma: bool = True) -> S
     """The score that all of `text` states, if it states one."""
     if len(text) > MAX_CHARACTERS:
         return None
-    text = re.sub(r"[-=]+>|(?<=\d)x\b", " ", text.casefold())
+    text = re.sub(r"[-=]+>|(?<=\d)x\b", " ", text.casefold().replace("!=", "≠"))
     if feedback in TWO_COUNTS and (counts := _two_counts(text)):
         return counts
     number = rf"(?:\d+(?:[.{',' * decimal_comma}]\d+)?|(?<![\w.])\.\d+)"

@@ -13,7 +13,8 @@ from .source import normalised
 def typed_score(text: str, puzzle: Puzzle) -> Score:
     """From text like `2`, `7,5`, `1 2`, `1A2B` or `1 bull 2 cows`."""
     rules = _rules_of(puzzle)
-    if (scored := read_score(normalised(text), rules.feedback, rules.marked)) is None:
+    scored = read_score(normalised(text), rules.feedback, rules.marked)
+    if scored is None or scored.unknown:
         raise InputError(f"{quoted(text)} is no score like {'1 2' if rules.two_counts else '2'}")
     return accept(scored, Draft(rules), "the reply")
 

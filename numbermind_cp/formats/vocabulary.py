@@ -15,7 +15,7 @@ QUESTION = _words("q question item frage aufgabe pregunta questão domanda vraag
 # These say that a number counts matches.
 MATCHES = _words(
     "match matches matched matching correct correctly right exact hit hits bull bulls black blacks "
-    "likeness richtig richtige richtigen korrekt treffer correcte corrects correctes juste justes "
+    "likeness beam beams richtig richtige richtigen korrekt treffer correcte corrects correctes juste justes "
     "bon bons bonnes correcto correctos correcta correctas acierto aciertos acertos certo certos "
     "corretos corretas corretto corretti corrette giusti giuste goed juist rätt riktig oikein "
     "správně poprawne poprawnych doğru верно верных правильно правильных совпадений σωστά "
@@ -30,7 +30,7 @@ SCORE = _words(
 LINKS = _words(
     "has have had got get gets gives gave scored is was are were with and in the of number numbers "
     "num digit digits letter letters symbol symbols character characters position positions place "
-    "placed places well spot spots peg pegs answer answers question questions beam beams pair "
+    "placed places well spot spots peg pegs answer answers question questions pair "
     "pairs couples ziffer ziffern stellen zahlen antworten chiffre chiffres bien placé placés "
     "réponses dígitos cifras respuestas cifre цифры цифр 桁 は が 個 問 个 位 题 개 자리"
 )
@@ -41,6 +41,7 @@ WRONG = _words(
     "wrong wrongly incorrect error errors mistake mistakes missed misses mismatches distance "
     "hamming differences fehler falsch erreurs errores"
 )
+REPEATS = _words("repeat repeats repeated distinct duplicates")
 PERCENT = _words("% percent percentage pct prozent")
 NAME = _words(
     "name names student pupil player candidate participant surname firstname lastname username "
