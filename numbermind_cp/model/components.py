@@ -49,7 +49,7 @@ def components(model: Model, poll: Callable[[], None]) -> list[Part]:
             array("i", [model.copies[group] for group in groups]),
         )
         auxiliary = sum([group >= model.groups - model.auxiliary for group in groups])
-        part = bare._replace(auxiliary=auxiliary).with_rows(
+        part = bare._replace(auxiliary=auxiliary).with_plain_rows(
             [
                 whole._replace(cells=array("i", map(local.__getitem__, whole.cells)))
                 for whole in map(model.row, numbers)

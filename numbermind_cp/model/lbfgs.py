@@ -37,14 +37,15 @@ FLAT = cython.declare(cython.double, 0.5)
 TRIES = cython.declare(cython.int, 4)
 # No step changes a cell's weight by more than this.
 LONGEST_STEP = cython.declare(cython.double, 120)
+# Dense products are taken in 16-bit integers, in which this stands for 1.
+UNIT = cython.declare(cython.float, 2**14)
 
 
 @cython.cclass
 class RootFit(Kernel):
     """After `run`, `live` is 0 for each cell that no solution has.
 
-    `solution` is then the only solution, if the fit left just one. `settled` says that each row
-    expects its own sum, so that fitting for longer would rule out nothing more.
+    `solution` is then the only solution, if the fit left just one.
     """
 
     groups: cython.Py_ssize_t
@@ -73,11 +74,16 @@ class RootFit(Kernel):
     chance: cython.p_float
     gap: cython.p_float  # how far it lies below the heaviest of its group
     gain: cython.double  # about twice what the latest step took off the function
+    # Where each group is a pair, a dense matrix of its second cell less its first:
+    dense: cython.bint
+    differences: cython.p_short
+    first_sum: cython.p_float  # of a row, if every group takes its first cell
+    second_chance: cython.p_short
+    second_drift: cython.p_int
     slope: cython.double
     curvature: cython.double
     live = cython.declare(object, visibility="readonly")
     solution = cython.declare(object, visibility="readonly")
-    settled = cython.declare(cython.bint, visibility="readonly")
 
     def __init__(self, model: Model, poll: Callable[[], None]) -> None:
         Kernel.__init__(self, poll)
@@ -103,8 +109,8 @@ class RootFit(Kernel):
         self.chance = self.floats(self.cells)
         self.gap = self.floats(self.cells)
         self.live = zeros("i", self.cells)
-        self.solution, self.settled = None, False
-        self.gain = 0
+        self.solution = None
+        self.gain, self.dense = 0, False
         _survey_rows(self, self.view(model.low), self.view(model.high))
 
     def run(self) -> bool:
@@ -173,7 +179,6 @@ def _descend(fit: RootFit) -> cython.int:
     _move(fit, 0)
     while taken < most:
         if _find_misses(fit, taken) < SETTLED and fit.gain < SETTLED:
-            fit.settled = True
             break
         _choose_direction(fit, taken)
         _find_drift(fit)
@@ -181,9 +186,57 @@ def _descend(fit: RootFit) -> cython.int:
         taken += 1
         if rivals <= 0:
             break
+        if taken == 1 and _suits_dense(fit):
+            with cython.gil:
+                _make_dense(fit)
         # Once most cells are ruled out, a fit on the others alone will soon be cheaper.
         if 4 * rivals < fit.cells - fit.groups:
             most = min(most, 2 * taken + 2)
+    return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _suits_dense(fit: RootFit) -> cython.bint:
+    """Dense products vectorise, and are several times as fast for each entry."""
+    group: cython.Py_ssize_t
+    for group in range(fit.groups):
+        if fit.group_start[group + 1] != 2 * group + 2 or fit.copies[group] != 1:
+            return False
+    entries: cython.longlong = fit.row_start[fit.rows]
+    return not fit.weighted and 2 * entries > fit.rows * fit.groups
+
+
+@cython.cfunc
+def _shorts(kernel: Kernel, size: cython.Py_ssize_t) -> cython.p_short:
+    if cython.compiled:
+        return cython.cast(cython.p_short, kernel.allocate(2 * size))
+    else:
+        return zeros("h", size)
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def _make_dense(fit: RootFit) -> cython.int:
+    fit.differences = _shorts(fit, fit.rows * fit.groups)
+    fit.first_sum = fit.floats(fit.rows)
+    fit.second_chance = _shorts(fit, fit.groups)
+    fit.second_drift = fit.ints(fit.groups)
+    differences: cython.p_short = fit.differences
+    row_cells: cython.p_int = fit.row_cells
+    groups: cython.Py_ssize_t = fit.groups
+    row: cython.Py_ssize_t
+    entry: cython.Py_ssize_t
+    for row in range(fit.rows):
+        firsts: cython.int = 0
+        for entry in range(fit.row_start[row], fit.row_start[row + 1]):
+            cell: cython.int = row_cells[entry]
+            differences[row * groups + (cell >> 1)] += 2 * (cell & 1) - 1
+            firsts += 1 - (cell & 1)
+        fit.first_sum[row] = firsts
+        fit.spend(groups)
+    fit.dense = True
     return 0
 
 
@@ -197,32 +250,49 @@ def _term(fit: RootFit, entry: cython.Py_ssize_t, weighted: cython.bint) -> cyth
 
 
 @cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _expected_sum(fit: RootFit, row: cython.Py_ssize_t) -> cython.float:
+    weighted: cython.bint = fit.weighted
+    # With two sums, an addition need not wait for the one before it.
+    even: cython.float = 0
+    odd: cython.float = 0
+    entry: cython.Py_ssize_t
+    if fit.dense:
+        total: cython.int = 0
+        for entry in range(fit.groups):
+            total += fit.differences[row * fit.groups + entry] * fit.second_chance[entry]
+        return total / UNIT + fit.first_sum[row]
+    entry = fit.row_start[row]
+    end: cython.Py_ssize_t = fit.row_start[row + 1]
+    while entry + 4 <= end:
+        even += _term(fit, entry, weighted) + _term(fit, entry + 2, weighted)
+        odd += _term(fit, entry + 1, weighted) + _term(fit, entry + 3, weighted)
+        entry += 4
+    while entry < end:
+        even += _term(fit, entry, weighted)
+        entry += 1
+    return even + odd
+
+
+@cython.cfunc
 @cython.nogil
 @cython.exceptval(-1, check=False)
 def _find_misses(fit: RootFit, taken: cython.int) -> cython.double:
     """Set how far each row's expected sum is short of its target; returns their squared size."""
-    weighted: cython.bint = fit.weighted
     latest: cython.Py_ssize_t = (taken + MEMORY - 1) % MEMORY * fit.rows
     size: cython.double = 0
     row: cython.Py_ssize_t
+    group: cython.Py_ssize_t
+    for group in range(fit.groups if fit.dense else 0):
+        fit.second_chance[group] = cython.cast(cython.short, UNIT * fit.chance[2 * group + 1] + 0.5)
     for row in range(fit.rows):
-        entry: cython.Py_ssize_t = fit.row_start[row]
-        end: cython.Py_ssize_t = fit.row_start[row + 1]
-        # With two sums, an addition need not wait for the one before it.
-        even: cython.float = 0
-        odd: cython.float = 0
-        while entry + 4 <= end:
-            even += _term(fit, entry, weighted) + _term(fit, entry + 2, weighted)
-            odd += _term(fit, entry + 1, weighted) + _term(fit, entry + 3, weighted)
-            entry += 4
-        while entry < end:
-            even += _term(fit, entry, weighted)
-            entry += 1
-        miss: cython.float = fit.target[row] - even - odd
+        miss: cython.float = fit.target[row] - _expected_sum(fit, row)
         fit.changes[latest + row] = fit.miss[row] - miss
         fit.miss[row] = miss
         size += miss * miss * fit.pliancy[row]
-        fit.spend(end - fit.row_start[row] + 10)
+    fit.spend(fit.row_start[fit.rows] + 10 * fit.rows)
     return size
 
 
@@ -235,13 +305,43 @@ def _find_drift(fit: RootFit) -> cython.int:
     row_cells: cython.p_int = fit.row_cells
     row: cython.Py_ssize_t
     index: cython.Py_ssize_t
+    fit.spend(fit.row_start[fit.rows] + 10 * fit.rows)
+    if fit.dense:
+        return _find_dense_drift(fit)
     for index in range(fit.cells):
         drift[index] = 0
     for row in range(fit.rows):
         change: cython.float = fit.direction[row]
         for index in range(fit.row_start[row], fit.row_start[row + 1]):
             drift[row_cells[index]] += change * fit.coefficients[index] if weighted else change
-        fit.spend(fit.row_start[row + 1] - fit.row_start[row] + 10)
+    return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _find_dense_drift(fit: RootFit) -> cython.int:
+    """Only the total over the first cells matters, so they get equal shares of it."""
+    differences: cython.p_short = fit.differences
+    second: cython.p_int = fit.second_drift
+    groups: cython.Py_ssize_t = fit.groups
+    first: cython.float = 0
+    unit: cython.float = 1e-20
+    row: cython.Py_ssize_t
+    group: cython.Py_ssize_t
+    for group in range(groups):
+        second[group] = 0
+    for row in range(fit.rows):
+        unit = max(unit, abs(fit.direction[row]) / UNIT)
+    for row in range(fit.rows):
+        change: cython.short = cython.cast(cython.short, fit.direction[row] / unit)
+        fit.direction[row] = change * unit
+        first += fit.direction[row] * fit.first_sum[row]
+        for group in range(groups):
+            second[group] += change * differences[row * groups + group]
+    for group in range(groups):
+        fit.drift[2 * group] = first / groups
+        fit.drift[2 * group + 1] = first / groups + second[group] * unit
     return 0
 
 

@@ -8,7 +8,7 @@ from . import root
 from .domains import Domains
 from .lbfgs import RootFit
 from .merge import Merger
-from .model import Assignment, Model, bare_model
+from .model import Model, bare_model
 from .parity import odd_rows
 from .reduction import Reduction
 from .sweeps import SweptBound
@@ -37,17 +37,23 @@ def presolve(
         if log is not None:
             log.append(("word filter", len(words), "words"))
         return Reduction(model, model.keeping(())._replace(words=words)) if words else None
-    # Rows on auxiliary groups alone often settle those, which a fit of all rows is slow to find.
-    core = _auxiliary_rows(model) if model.auxiliary else ()
-    fit = RootFit(model.keeping(core) if core else model, budget.check)
-    feasible = fit.run()
-    # A log shows what each pass can do, so it takes no short cut.
-    if log is None and not feasible:
-        return None
-    if log is None and fit.solution is not None and not core:
-        return _solved(model, fit.solution)
-    settled = fit.settled and not core
-    return _reduced(model, fit.live, settled, budget, probe, [] if log is None else log)
+    fit = None
+    if model.auxiliary and (rows := _auxiliary_rows(model)):
+        # These often settle the auxiliary groups, which a fit of all the rows is slow to find.
+        fit = RootFit(model.keeping(rows), budget.check)
+        fit.run()
+    elif not _has_short_rows(model):
+        fit = RootFit(model, budget.check)
+        feasible = fit.run()
+        # A log shows what each pass does, so it takes no short cut.
+        if log is None and not feasible:
+            return None
+        if log is None and fit.solution is not None:
+            maps = GONE * model.groups, GONE * model.cells
+            return Reduction(model, NOTHING_LEFT, fit.solution, *maps)
+    log = [] if log is None else log
+    state = _deduced(model, fit, budget, probe, log)
+    return None if state is None else _merged(model, state, log)
 
 
 def _auxiliary_rows(model: Model) -> list[int]:
@@ -59,31 +65,27 @@ def _auxiliary_rows(model: Model) -> list[int]:
     ]
 
 
-def _sweeping_effort(model: Model, state: Domains) -> int:
-    """Sweeps get further than the first fit where rows are short, or once most cells have gone."""
-    if 4 * len(model.row_cells) < model.rows * model.groups:
-        return FULL_EFFORT
-    rivals = root.live_cells(state) - model.groups
-    return LIGHT_EFFORT if 2 * rivals < model.cells - model.groups else 0
+def _has_short_rows(model: Model) -> bool:
+    """Where most rows leave out most groups, sweeps get further than L-BFGS in the same time."""
+    return 4 * len(model.row_cells) < len(model.low) * len(model.copies)
 
 
-def _solved(model: Model, solution: Assignment) -> Reduction:
-    return Reduction(model, NOTHING_LEFT, solution, GONE * model.groups, GONE * model.cells)
-
-
-def _reduced(
-    model: Model, live: "array[int]", settled: bool, budget: Budget, probe: bool, log: Log
-) -> Reduction | None:
+def _deduced(
+    model: Model, fit: RootFit | None, budget: Budget, probe: bool, log: Log
+) -> Domains | None:
+    """The cells that are left by the passes that ban them."""
     state = Domains(model, budget.check)
     if not root.propagate(state):
         return None
     log.append(("propagation", root.live_cells(state), "cells"))
-    before = state.mark
-    if not root.exclude(state, live):
+    if fit is not None and not root.exclude(state, fit.live):
         return None
     bound = SweptBound(state, 1)
-    unfinished = state.mark > before or not settled
-    effort = FULL_EFFORT if probe else unfinished * _sweeping_effort(model, state)
+    effort = FULL_EFFORT
+    if fit is not None and not probe:
+        # After L-BFGS, sweeps find more only if most of the choices have gone.
+        choices = root.live_cells(state) - model.groups
+        effort = LIGHT_EFFORT * (2 * choices < model.cells - model.groups)
     if effort and not root.tighten(bound, effort):
         return None
     log.append(("weighted bound", root.live_cells(state), "cells"))
@@ -94,7 +96,10 @@ def _reduced(
         if not root.probe(bound, PROBING_WORK):
             return None
         log.append(("probing", root.live_cells(state), "cells"))
+    return state
 
+
+def _merged(model: Model, state: Domains, log: Log) -> Reduction | None:
     merger = Merger(state, model.auxiliary)
     rows = merger.merge_rows()
     if rows < 0:
