@@ -1,42 +1,35 @@
 """Reading: a large class in each form, the cost of a plain file, and how soon a refusal comes."""
 
+import io
 import json
 import os
 import random
 import subprocess
 import sys
 import zipfile
+from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 from timeit import repeat
+from typing import Any
 
 import numbermind_cp as nm
 from numbermind_cp.puzzle import limits
 
 from .families import planted
-from .targets import MODELS, report
+from .random_files import outcome, random_file
+from .targets import MODELS, report, run_parts
 
+_RANDOM_FILES = 100_000
+_ANSWERS = {"A": "Rises", "B": "Falls", "C": "Stays the same", "D": "None of these"}
 _FIRST_READ = """
 import sys, time, numbermind_cp as nm, numbermind_cp.cli.main
 started = time.process_time()
 nm.load(sys.argv[1])
 print(time.process_time() - started)
 """
-
-
-def main() -> None:
-    small_puzzles()
-    with TemporaryDirectory() as folder:
-        path = Path(folder) / "puzzle"
-        large_class(path)
-        for what, write in _past_the_limits():
-            write(path)
-            seconds, _, code, _ = _solve(path)
-            if code != 2:
-                raise SystemExit(f"{what} was not refused")
-            report(f"refuse {what}", seconds, "s", at_most=1)
 
 
 def small_puzzles() -> None:
@@ -51,31 +44,88 @@ def small_puzzles() -> None:
     report("build the Puzzle of Euler 185", seconds * 1e3, "us", at_most=15)
 
 
-def large_class(path: Path) -> None:
+def large_class() -> None:
     puzzle, key = planted("exam", 200, 4, 10_000, seed=1)
     rows = [(f"Student {n}", *clue[:2]) for n, clue in enumerate(puzzle.clues, 1)]
-    questions = ",".join(f"Q{n}" for n in range(1, 201))
+    header = ["Name", *(f"Q{n}" for n in range(1, 201)), "Score"]
+    letters = [header, *([name, *guess, count] for name, guess, count in rows)]
+    words = [header, *([name, *map(_ANSWERS.get, guess), count] for name, guess, count in rows)]
+    objects = [{"name": name, "answers": guess, "score": count} for name, guess, count in rows]
     forms = {
-        "CSV": "Name,Answers,Score\n" + "".join(f"{n},{g},{c}\n" for n, g, c in rows),
-        "CSV, a column a question": f"Name,{questions},Score\n"
-        + "".join(f"{n},{','.join(g)},{c}\n" for n, g, c in rows),
-        "plain text": "".join(f"{g} {c}\n" for _, g, c in rows),
-        "text with names": "".join(f"{n}: {g} ({c} correct)\n" for n, g, c in rows),
-        "JSON": json.dumps([{"name": n, "answers": g, "score": c} for n, g, c in rows]),
+        "CSV": (_csv([("Name", "Answers", "Score"), *rows]), 2),
+        "CSV, a column a question": (_csv(letters), 2),
+        "CSV, text answers": (_csv(words), 2),
+        "xlsx, text answers": (_xlsx(words), 5),
+        "plain text": ("".join(f"{g} {c}\n" for _, g, c in rows).encode(), None),
+        "named lines": ("".join(f"{n}: {g} ({c} right)\n" for n, g, c in rows).encode(), None),
+        "JSON": (json.dumps(objects).encode(), None),
     }
-    for form, text in forms.items():
-        path.write_text(text)
-        seconds, megabytes, _, output = _solve(path)
-        if key not in output:
+    for form, (data, target) in forms.items():
+        with TemporaryDirectory() as folder:
+            (path := Path(folder) / "class").write_bytes(data)
+            seconds, megabytes, _, output = _solve(path)
+        if json.loads(output)["solutions"] not in ([key], [list(map(_ANSWERS.get, key))]):
             raise SystemExit(f"the class as {form} did not give its key")
-        what, has_target = f"read and solve 10,000 sheets of 200 questions, {form}", form == "CSV"
-        report(what, seconds, "s", at_most=2 if has_target else None)
         report(
-            "  peak memory, or this process's own if that is more",
-            megabytes,
-            "MB",
-            at_most=500 if has_target else None,
+            f"read and solve 10,000 sheets of 200 questions, {form}", seconds, "s", at_most=target
         )
+        if form == "CSV":
+            report("  peak memory, or this process's own if more", megabytes, "MB", at_most=500)
+
+
+def limits_passed() -> None:
+    with TemporaryDirectory() as folder:
+        for what, write in _past_the_limits():
+            write(path := Path(folder) / "puzzle")
+            seconds, _, code, _ = _solve(path)
+            if code != 2:
+                raise SystemExit(f"{what} was not refused")
+            report(f"refuse {what}", seconds, "s", at_most=1)
+
+
+def random_files() -> None:
+    """Ordinary files have only documented wording. The others are made to mislead."""
+    samples = map(random_file, range(_RANDOM_FILES))
+    tally = Counter((sample.ordinary, outcome(sample)) for sample in samples)
+    for ordinary, kind in ((True, "ordinary"), (False, "misleading")):
+        total = sum(count for (each, _), count in tally.items() if each == ordinary)
+        report(f"refused, of {total:,} {kind} random files", tally[ordinary, "refused"], "files")
+    misread = tally[True, "misread"] + tally[False, "misread"]
+    report(f"misread, of all {_RANDOM_FILES:,}", misread, "files", at_most=0)
+
+
+def _csv(rows: list[Any]) -> bytes:
+    return "".join(",".join(map(str, row)) + "\n" for row in rows).encode()
+
+
+def _xlsx(rows: list[Any]) -> bytes:
+    """An empty workbook with its sheet filled in as Excel does. openpyxl would take a minute."""
+    from openpyxl import Workbook
+    from openpyxl.utils import get_column_letter
+
+    letters = [get_column_letter(number) for number in range(1, len(rows[0]) + 1)]
+    strings: dict[str, int] = {}
+
+    def cell(place: str, value: object) -> str:
+        if not isinstance(value, str):
+            return f'<c r="{place}"><v>{value}</v></c>'
+        return f'<c r="{place}" t="s"><v>{strings.setdefault(value, len(strings))}</v></c>'
+
+    sheet = "".join(
+        f'<row r="{n}">{"".join(map(cell, [f"{c}{n}" for c in letters], row))}</row>'
+        for n, row in enumerate(rows, 1)
+    )
+    shared = "".join(f"<si><t>{text}</t></si>" for text in strings)
+    parts = {
+        "xl/worksheets/sheet1.xml": f"<worksheet><sheetData>{sheet}</sheetData></worksheet>",
+        "xl/sharedStrings.xml": f"<sst>{shared}</sst>",
+    }
+    Workbook().save(empty := io.BytesIO())
+    file = io.BytesIO()
+    with zipfile.ZipFile(empty) as old, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as new:
+        for name in {*old.namelist(), *parts}:
+            new.writestr(name, parts.get(name) or old.read(name), compresslevel=1)
+    return file.getvalue()
 
 
 def _solve(path: Path) -> tuple[float, float, int, str]:
@@ -131,4 +181,5 @@ def _write_swollen_workbook(path: Path) -> None:
 
 
 if __name__ == "__main__":
-    main()
+    # The random files take minutes, and run only when named.
+    run_parts(small_puzzles, large_class, limits_passed, *[random_files] * bool(sys.argv[1:]))

@@ -41,7 +41,9 @@ def read(content, **options):
 
 
 def pairs(content, **options):
-    return [(clue.guess, clue.matches) for clue in read(content, **options).clues]
+    """Each guess with its score, and without the total that it may be out of."""
+    clues = read(content, **options).clues
+    return [(guess, getattr(score, "score", score)) for guess, score, *_ in clues]
 
 
 def refusal(content, **options):

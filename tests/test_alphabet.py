@@ -51,6 +51,8 @@ def test_symbols_and_their_description_are_specs_for_themselves(spec):
         ("TT T.", "TF", False),
         ("yn nn", "yn", False),
         ("AB c_", "ABC", True),
+        ("Ab Ba", "AB", True),
+        ("++-+ +--+", "+-", False),
         ("+* **", "*+", True),
     ],
 )
@@ -59,7 +61,7 @@ def test_inference(guesses, alphabet, assumed):
     assert (puzzle.alphabet, puzzle.alphabet_assumed) == (alphabet, assumed)
 
 
-@pytest.mark.parametrize("guess", ["01", "00", "1A", "9*", ".."])
+@pytest.mark.parametrize("guess", ["01", "00", "1A", "9*", "..", "ABaB", "*-#"])
 def test_inference_asks_where_a_guess_would_matter(guess):
     with pytest.raises(InputError, match="--alphabet"):
         Puzzle([(guess, 0)])

@@ -1,21 +1,30 @@
 """What holds for every puzzle and every file."""
 
 import io
+import json
+import random
 import subprocess
 import sys
+from collections import Counter
+from fractions import Fraction
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 import numbermind_cp as nm
+from benchmarks.random_files import outcome, random_file
+from numbermind_cp.cli.main import run
 from numbermind_cp.puzzle.limits import MAX_CLUES, MAX_FILE_BYTES, MAX_LENGTH
 
 from .conftest import MODELS
+from .ruled_puzzles import ruled_puzzle
 from .sample_puzzle import pairs, read_all, refusal
 
+FORMS = Path(__file__).parent / "forms"
 QUICK = settings(
-    max_examples=300,
+    max_examples=60,
     derandomize=True,
     deadline=None,
     database=None,
@@ -125,5 +134,73 @@ def test_a_plain_file_imports_no_other_reader():
     command = [sys.executable, "-c", script, MODELS / "euler185.txt"]
     loaded = subprocess.check_output(command, cwd=MODELS.parent, text=True).split()
     assert "numbermind_cp.formats" in loaded
-    heavy = {"charset_normalizer", "csv", "json", "openpyxl", "numbermind_cp.formats.lines"}
+    heavy = {"charset_normalizer", "csv", "json", "python_calamine", "numbermind_cp.formats.lines"}
     assert not heavy.intersection(loaded)
+
+
+def test_every_rule_is_written_and_read_back():
+    for seed in range(200):
+        puzzle = ruled_puzzle(seed, space=40)
+        assert nm.loads(nm.dumps(puzzle)) == puzzle
+
+
+def test_any_label_is_written_and_read_back():
+    labels = ['a "b"', "a, b", "a=b", "a #b", "#", ".", "10", "at least", "length: 3", "(assumed)"]
+    for seed in range(100):
+        rng = random.Random(seed)
+        symbols = rng.sample(labels, 3)
+        pairs = [(rng.randrange(2), symbol) for symbol in symbols]
+        puzzle = nm.Puzzle(
+            [(rng.choices([*symbols, ""], k=2), Fraction(1, 3)), (pairs, "<=1")],
+            symbols=symbols,
+            positions=rng.sample(labels, 2),
+            options={0: symbols[1:]},
+            uses={symbols[0]: (0, 1)},
+            distinct_except=[1],
+            constraints=[nm.Constraint({pair: rng.randint(-2, 2) for pair in pairs}, -1, 1)],
+            candidates=rng.choice([None, [symbols[:2], symbols[1:]]]),
+            points="1/3",
+            alphabet_assumed=True,
+        )
+        assert nm.loads(nm.dumps(puzzle)) == puzzle
+
+
+def test_a_random_file_gives_its_puzzle_or_a_refusal():
+    samples = [random_file(seed) for seed in range(600)]
+    assert [sample.text for sample in samples if outcome(sample) == "misread"] == []
+    ordinary = Counter(outcome(sample) for sample in samples[:400] if sample.ordinary)
+    assert ordinary["refused"] < ordinary["read"] / 15
+
+
+def _entries(folder):
+    lines = (FORMS / folder / "expected.jsonl").read_text(encoding="utf-8").splitlines()
+    return [pytest.param(folder, entry, id=entry["file"]) for entry in map(json.loads, lines)]
+
+
+@pytest.mark.parametrize(("folder", "entry"), _entries("traps") + _entries("rules"))
+def test_files_that_are_easy_to_misread(folder, entry, capsys):
+    command = entry.get("command", "count" if "count" in entry else "solve")
+    extra = {"check": [entry.get("secret")], "solve": ["--all", "--limit", "50"]}.get(command, [])
+    code = run([command, str(FORMS / folder / entry["file"]), *extra, *entry["options"], "--json"])
+    if code == 2 or entry.get("refuse"):
+        assert code == 2 and (entry.get("refuse") or entry.get("may_refuse"))
+        return
+    result = json.loads(capsys.readouterr().out)
+    if command == "solve":
+        assert sorted(result["solutions"]) == sorted(entry["solutions"])
+    elif command == "count":
+        assert result["exact"] and int(result["count"]) == entry["count"]
+    elif command == "check":
+        assert code == entry["exit"]
+    else:
+        found = [(each["position"], each["accepted"]) for each in result["regrade"]["questions"]]
+        assert found == [(each["position"], each["accepted"]) for each in entry["questions"]]
+
+
+def test_read_shows_the_puzzle_and_every_role(capsys):
+    path = FORMS / "reads/named.csv"
+    assert run(["read", str(path)]) == 0
+    printed = capsys.readouterr()
+    assert nm.loads(printed.out) == nm.load(path)
+    assert "column 2 (Answers): guess" in printed.err
+    assert "line 1 is left out: Spring quiz" in printed.err

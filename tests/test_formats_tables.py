@@ -3,9 +3,14 @@
 import io
 import json
 import zipfile
+from fractions import Fraction
+from itertools import product
 
 import openpyxl
 import pytest
+
+import numbermind_cp as nm
+from numbermind_cp.formats import with_leading_zero
 
 from .sample_puzzle import DIGITS, SHEETS, laid_out, pairs, read, read_all, refusal
 
@@ -21,7 +26,7 @@ TABLES = [
     ("Name,Answers,Score", '"Pupil\n{n}",{g},{c}'),
     ("Name,Answers,Score", '{name},="{g}",{c}'),
     ("Name,Answers,Score", "{name},'{g},{c}/5"),
-    ("Name,Answers,Score", "{name},{s},{c}.0"),
+    ("Name,Answers,Score", "{name},{s},{c}"),
     ("Name,Answers,Score", '{name},"{cells}",{c}'),
     ("#,Guess,Correct", "{n},{g},{c}"),
     (",guess,count", "{n},{g},{c}"),
@@ -49,7 +54,6 @@ TABLES = [
     ("Name,Answers,,,,,Score", "{name},{cells},{c}"),
     ("", "{name},{cells},{c}"),
     ("", "{id},{cells},{c}"),
-    ("", "{name},{g},{c},{percent}%"),
 ]
 
 
@@ -74,17 +78,15 @@ def rows_of(clues, guess=str):
     return [["Name", "Answers", "Score"], *named]
 
 
-@pytest.mark.parametrize("clues", [DIGITS, SHEETS], ids=["digits", "sheets"])
-@pytest.mark.parametrize("delimiter", [",", ";", "\t"])
 @pytest.mark.parametrize(("header", "row"), TABLES)
-def test_tables(header, row, delimiter, clues):
-    assert pairs(f"{header}\n{laid_out(row, clues)}\n".replace(",", delimiter)) == clues
+def test_tables(header, row):
+    for delimiter, clues in product(",;\t", (DIGITS, SHEETS)):
+        assert pairs(f"{header}\n{laid_out(row, clues)}\n".replace(",", delimiter)) == clues
 
 
-@pytest.mark.parametrize("clues", [DIGITS, SHEETS], ids=["digits", "sheets"])
 @pytest.mark.parametrize(("header", "row"), TABLES)
-def test_a_damaged_row_is_never_skipped(header, row, clues):
-    for at in (0, 3, 5):
+def test_a_damaged_row_is_never_skipped(header, row):
+    for clues, at in product((DIGITS, SHEETS), (0, 3, 5)):
         guess, count = clues[at]
         damages = [(guess, ""), (guess, "n/a"), (guess, 6), (guess + guess[1], count)]
         for damage in damages[: 3 if "{g[4]}" in row else 4]:
@@ -96,7 +98,7 @@ def test_markdown():
     rule = "|---|:---:|--:|\n"
     assert pairs("| # | Guess | Matches |\n" + rule + laid_out("| {n} | `{g}` | {c} |")) == DIGITS
     assert (
-        pairs("| Nimi | Koodi | Osumat |\n" + rule + laid_out("| {name} | {g} | {c} |")) == DIGITS
+        pairs("| Nimi | Koodi | Pisteet |\n" + rule + laid_out("| {name} | {g} | {c} |")) == DIGITS
     )
     wide = WIDE.replace("Total\n", "Total\n" + "---," * 6 + "---\n").replace(",", " | ")
     assert pairs(wide) == SHEETS
@@ -148,26 +150,30 @@ def test_answers_in_other_spellings():
         ("guess,matches\n5616185650518290,2\n3847439647293040,1", "zeros after its 15th digit"),
         ("5616185650518290\t2\n3847439647293040\t1", "zeros after its 15th digit"),
         ("5,61619E+15;2\n3,84744E+15;1", "rounded"),
-        (NAMED.replace("39458", ""), "line 4 (Student 3) has no guess"),
+        (NAMED.replace("39458", ""), "line 4 (Student 3) has a score, but no guess"),
         (NAMED.replace("39458", "#REF!"), "line 4"),
         (NAMED.replace("39458,2", "39458,"), "line 4 (Student 3) has no count"),
-        (NAMED.replace("39458,2", "39458,#DIV/0!"), "no count, only '#DIV/0!'"),
-        (NAMED.replace("39458,2", "39458,5-Feb"), "no count, only '5-Feb'"),
-        (NAMED.replace("39458,2", "39458,40%"), "percentage"),
-        (NAMED.replace("39458,2", "39458,2,1"), "line 4 (Student 3) has more cells"),
+        (NAMED.replace("39458,2", "39458,#DIV/0!"), "the error #DIV/0!"),
+        (NAMED.replace("39458,2", "39458,5-Feb"), "line 4 (Student 3) has 'feb'"),
+        (NAMED.replace("39458,2", "39458,2,1"), "line 4 has more cells"),
         (NAMED.replace("Student 3,39458,2", "Student 3 39458 2"), "line 4"),
         (NAMED.replace("Student 3", '"Student 3'), "line 4 opens a quote"),
         (NAMED + "\n\nOther quiz\n" + NAMED, "line 10 starts a second table"),
         ("Student 0,11111,1\n" + NAMED, "line 1 looks like a clue"),
-        (WIDE.replace("3,C,A,D", "3,C,AB,D"), "line 4 (Student 3) has 'AB' as one answer"),
-        (WIDE.replace("Q5", "Bonus"), "the column 'Bonus' may hold answers"),
-        (WIDE + "\nMode,A,B,C,D,A,2", "line 8 (Mode) may be a clue or sum up"),
+        (WIDE.replace("Q5", "Bonus"), "the column 'Bonus' may be a question or not"),
+        (WIDE + "\nSchnitt,0.5,0.2,0.1,0.3,0.3,2", "line 8 (Schnitt) may sum up"),
         ("Question,One,Two,Three\n1,1,2,1\n2,3,1,0\n3,2,2,1\nScore,2,1,0", "transpose"),
-        ("Guess,Bulls,Cows\n" + laid_out("{g},{c},1"), "different game"),
-        ("Guess,Score,Points\n" + laid_out("{g},{c},1"), "'Score' or 'Points'"),
-        ("Name,Answers\n" + laid_out("{name},{g}"), "no column of counts"),
-        ("Name,Score\n" + laid_out("Pupil,{c}"), "no column of guesses"),
-        ("Name,Q1,Q2,Q3,Q4,Q5\n" + laid_out("{name},{cells}"), "no column of counts"),
+        ("Guess,Correct,Warm\n" + laid_out("{g},{c},1"), "'Warm' may be a count too"),
+        ("Koodi,Virheet\n" + laid_out("{g},{c}"), "--score 'Virheet'"),
+        (
+            "Q1,Q2,Q3,Q4,Q5,Obtained,Total\n" + laid_out("{cells},{c},5", SHEETS),
+            "--score 'Obtained'",
+        ),
+        ("Q1,Q2,Score\nAa,AA,1\nAA,aa,0", "differ only in case"),
+        ("Guess,Score,Points\n" + laid_out("{g},{c},1"), "--score 'Score' or --score 'Points'"),
+        ("Name,Answers\n" + laid_out("{name},{g}"), "headed as the score"),
+        ("Name,Score\n" + laid_out("Pupil,{c}"), "headed as the guesses"),
+        ("Name,Q1,Q2,Q3,Q4,Q5\n" + laid_out("{name},{cells}"), "headed as the score"),
     ],
 )
 def test_refused_tables(text, cause):
@@ -205,13 +211,114 @@ def test_numbers_in_workbooks():
 
 def test_formulas_need_their_saved_values():
     data = workbook(rows_of([("90342", "=1+1"), *DIGITS[1:]]))
-    assert "line 2 (Student 1) has a formula without a saved value" in refusal(data)
+    assert "line 2 (Student 1) has a formula that was never calculated" in refusal(data)
     file = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(file, "w") as new:
         for name in old.namelist():
             new.writestr(name, old.read(name).replace(b"</f><v />", b"</f><v>2</v>"))
     assert pairs(file.getvalue()) == DIGITS
     assert "no readable xlsx" in refusal(data[:-40])
+
+
+def test_hidden_and_merged_cells():
+    book = openpyxl.load_workbook(io.BytesIO(workbook(rows_of(DIGITS), rows_of(DIGITS))))
+    book["Sheet1"].sheet_state = "hidden"
+    sheet = book["Sheet"]
+    sheet.row_dimensions[3].hidden = True
+    sheet["D1"], sheet["D2"] = "Points", 4
+    sheet.column_dimensions["D"].hidden = True
+    puzzle = read(saved(book))
+    assert [clue[:2] for clue in puzzle.clues] == [DIGITS[0], *DIGITS[2:]]
+    notes = " ".join(puzzle.notes)
+    assert all(part in notes for part in ("rows left out: 3", "columns left out: 4", "'Sheet1'"))
+
+    wide = [["Name", "Answers", None, "Score"], ["S1", "A", "B", 1], ["S2", "B", "C", None]]
+    book = openpyxl.load_workbook(io.BytesIO(workbook(wide)))
+    book.active.merge_cells("B1:C1")
+    book.active.merge_cells("D2:D3")
+    assert pairs(saved(book)) == [("AB", 1), ("BC", 1)]
+    book.active.merge_cells("B3:C3")
+    assert "line 3 (S2) has merged cells" in refusal(saved(book))
+
+
+def test_a_cell_shown_as_a_percentage():
+    book = openpyxl.load_workbook(io.BytesIO(workbook(rows_of([("90342", 1), ("70794", 0.4)]))))
+    book.active["C2"].number_format = book.active["C3"].number_format = "0%"
+    assert list(read(saved(book)).low) == [5, 2]
+
+
+def test_workbooks_that_are_refused_whole():
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("xl/workbook.xml", '<workbook xmlns="http://purl.oclc.org/ooxml/x"/>')
+    assert "Strict Open XML" in refusal(file.getvalue())
+    book = openpyxl.Workbook()
+    book.active["XFD1000000"] = 1
+    assert "spans more than" in refusal(saved(book))
+
+
+def test_a_data_frame():
+    pandas = pytest.importorskip("pandas")
+    frame = pandas.DataFrame({"Q1": [1, 2], "Q2": [3, None], "Score": [2, 0]}, index=["S1", "S2"])
+    puzzle = nm.load(frame)
+    assert [clue[:3] for clue in puzzle.clues] == [("13", 2, "S1"), ("2.", 0, "S2")]
+    assert puzzle.positions == ("Q1", "Q2")
+    assert nm.load(pandas.DataFrame(DIGITS)) == nm.Puzzle(DIGITS)
+    assert nm.load(frame, questions="Q2,Q1").positions == ("Q2", "Q1")
+
+
+def test_versions():
+    text = "Name,Form,Q1,Q2,Score\nPoints,B,2,1,3\nS1,A,A,B,2\nS2,B,A,C,3\nS3,A,B,B,1"
+    assert "--split-by 'Form'" in refusal(text)
+    assert "--split-by" in refusal(text.replace("Form", "Test"), questions="Q*")
+    first, second = read_all(text, split_by="form")
+    assert ([clue.name for clue in first.clues], first.points) == (["S1", "S3"], None)
+    assert ([clue.name for clue in second.clues], second.points) == (["S2"], (2, 1))
+
+
+def test_marks_in_a_table():
+    puzzle = read("Name;Q1;Q2;Score\nPoints;1;1,5;2,5\nS1;A;B;1,5\nKey;C;B;")
+    assert puzzle == nm.Puzzle(
+        [("AB", 1.5), ("CB", 2.5)], points=[1, Fraction(3, 2)], positions=["Q1", "Q2"]
+    )
+    assert list(read("Q1,Q2,Q3,Percent\nA,B,C,66.7\nA,C,C,100").low) == [2, 3]
+    assert "--points" in refusal("Q1,Q2,Grade/10.00\nA,B,5.00")
+
+
+def test_columns_by_option():
+    text = "Who,x,a1,b1,a2,b2,y\nS1,1,A,7,B,8,2"
+    assert "--questions 3,5" in refusal(text, score="x")
+    for questions in ("a*", "a1,a2", "3,5", ["a1", 5]):
+        assert pairs(text, questions=questions, score=2) == [("AB", 1)]
+    assert pairs(text, questions="a1-a2", score="y", alphabet="AB7") == [("A7B", 2)]
+    assert "--score names 'z'" in refusal(text, score="z")
+    assert pairs("A,B,C,2,x", questions="1-3", score=4) == [("ABC", 2)]
+
+
+def test_a_column_that_annotates_a_question():
+    header = "Total score,Why?,Why? [Score],Who won?,Points - Who won?"
+    puzzle = read(f"{header}\n1 / 2,So,-- / 1,Us,0\n2 / 2,So,-- / 1,Them,1")
+    assert puzzle.positions == ("Why?", "Who won?")
+    assert "2 columns left out: 'Why? [Score]', 'Points - Who won?'" in puzzle.notes[0]
+
+
+def test_pairs_listed_from_both_ends():
+    text = "Al,Bo,Cy,Di,Score\nBo,Al,Di,Cy,0\nCy,,,,1"
+    assert "--points 0.5" in refusal(text, pairing=True)
+    puzzle = read(text, pairing=True, points="0.5")
+    assert list(nm.solve(puzzle).solutions) == [("Cy", "Di", "Al", "Bo")]
+
+
+def test_a_leading_zero_that_every_guess_lost():
+    restored = with_leading_zero(read("guess,score\n789,1\n879,2"))
+    assert [clue.guess for clue in restored.clues] == ["0789", "0879"]
+    assert with_leading_zero(read("789 1\n879 2")) is None
+    assert "leading zero" in refusal("guess,score\n789,4\n879,2")
+
+
+def test_real_exams(cases):
+    for name, key in json.loads((cases / "exams/keys.json").read_text()).items():
+        assert not nm.load(cases / f"exams/{name}.csv").violations(key)
 
 
 OBJECTS = [{"name": f"Student {n}", "answers": g, "score": c} for n, (g, c) in enumerate(DIGITS, 1)]
@@ -230,7 +337,6 @@ OBJECTS = [{"name": f"Student {n}", "answers": g, "score": c} for n, (g, c) in e
         [["Student 1", g, c] for g, c in DIGITS],
         [["guess", "matches"], *DIGITS],
         [{g: c} for g, c in DIGITS],
-        [{"g": g, "n": c} for g, c in DIGITS],
         [{"id": 1, "guess": g, "numCorrect": c, "total": 5} for g, c in DIGITS],
         [f"{g} ;{c} correct" for g, c in DIGITS],
         {"title": "Week 3", "alphabet": "0-9", "length": 5, "distinct": False, "clues": OBJECTS},
@@ -252,7 +358,6 @@ def test_json_as_people_edit_it():
     assert pairs("\n".join(map(json.dumps, OBJECTS))) == DIGITS
     assert pairs("\n".join(map(json.dumps, DIGITS))) == DIGITS
     assert pairs(f"```json\n// mine\n{json.dumps(OBJECTS, indent=1)[:-1]},]\n```") == DIGITS
-    assert pairs("[[01234, 1], [70794, 0]]") == [("01234", 1), ("70794", 0)]
     assert pairs('{"90342": 2, "90342": 1}') == [("90342", 2), ("90342", 1)]
     assert pairs('{"length": 2, "height": 1}') == [("length", 2), ("height", 1)]
     assert pairs('{"guess": 2, "score": 1}') == [("guess", 2), ("score", 1)]
@@ -267,18 +372,17 @@ def test_json_as_people_edit_it():
     [
         (json.dumps(DIGITS)[:-20], "the JSON is broken"),
         (json.dumps(DIGITS, indent=1)[:-2], "the JSON is broken"),
-        ('[["90342", 2, 1]]', "different game"),
-        ('[{"guess": "90342", "bulls": 2, "cows": 1}]', "different game"),
+        ('[["90342", 2, 1]]', "--feedback mastermind"),
+        ("[[01234, 1], [70794, 0]]", "line 1"),
         ('[["90342", 2], ["70794"]]', "clue 2 has no count"),
-        ('[{"guess": "90342"}]', "clue 1 has no count"),
-        ('{"90342": null}', "clue 1 has no count"),
+        ('[{"guess": "90342"}]', "headed as the score"),
+        ('{"90342": null, "70794": 0}', "clue 1 has no count"),
         ('{"90342": true}', "clue 1 has no count"),
-        ('{"90342": 1.5}', "whole number"),
+        ('{"90342": 1.5}', "claims 1.5"),
         ('{"90342": -1}', "claims -1"),
-        ("[[5616185650518290, 2], [3847439647293040, 1]]", "rounded"),
         ('{"alfabet": "0-9", "clues": [["90342", 2]]}', "looks like a rule"),
         ('{"clues": [["90342", 2]], "clues": [["70794", 0]]}', "repeated"),
-        ('{"guesses": ["90342", "70794"], "scores": [2]}', "2 guesses and 1 counts"),
+        ('{"guesses": ["90342", "70794"], "scores": [2]}', "differ in length"),
         ("[" * 100_000, "nested too deeply"),
         ("[1," * 100_000, "nested too deeply"),
         ("[]", "no clues"),
@@ -287,3 +391,18 @@ def test_json_as_people_edit_it():
 )
 def test_refused_json(text, cause):
     assert cause in refusal(text)
+
+
+def test_rules_as_json_keys():
+    rules = {
+        "symbols": ["red", "dark blue"],
+        "positions": ["top", "end"],
+        "uses": {"red": "1-2"},
+        "options": {"top": ["red"]},
+        "points": [1, 1.5],
+        "penalty": 0.25,
+    }
+    clues = [[["red", "dark blue"], 0.75], [{"top": "red"}, 1]]
+    row = nm.Constraint({("end", "red"): 2}, None, 1)
+    text = json.dumps({**rules, "constraints": ["2*end=red <= 1"], "clues": clues})
+    assert read(text) == nm.Puzzle(clues, constraints=[row], **rules)

@@ -7,9 +7,10 @@ from typing import Any
 
 from ..puzzle import Clue
 from ..puzzle.alphabet import BLANKS
+from ..puzzle.limits import MAX_CLUES, check_size
 from ..puzzle.wording import harmless, plural
 from ..runtime.errors import InputError
-from .draft import Draft, Line, Rules, counts_up, quoted
+from .draft import Draft, Line, Rules, counts_up, has_digit, quoted
 from .guesses import AS_TEXT, shape_of
 from .parses import (
     LIST,
@@ -32,6 +33,10 @@ Ways = dict[Reading, Parse]
 
 
 def read_lines(lines: list[Line], rules: Rules) -> Draft:
+    if len(lines) > MAX_CLUES:
+        # Refused before the slow parse, with allowance for titles at either end.
+        numbered = [text for _, text in lines if has_digit(text)]
+        check_size(len(numbered) - sum(map(may_be_title, numbered[:100] + numbered[-100:])), 0)
     draft = Draft(rules)
     texts = [Text(number, text) for number, text in lines]
     # Words beside a count that have no role are tried last, to name them in the refusal.
@@ -118,7 +123,11 @@ def _holds(reading: Reading, parses: list[Parse], rules: Rules) -> bool:
         # In `90342 max 2`, the label is the likelier guess.
         codes = all(p.name.isdecimal() or (p.name.isalpha() and p.name.isupper()) for p in parses)
         worded = shapes <= {"lower", "capitalised"} and length != rules.length
-        if codes and worded and len({len(parse.name) for parse in parses}) == 1:
+        if (
+            codes
+            and worded
+            and {len(parse.name) for parse in parses} == {max(3, len(parses[0].name))}
+        ):
             return False
         if any(is_weak(guess) and shape_of(guess) not in {"", *shapes} for guess in guesses):
             return False

@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from ..puzzle.limits import check_size
 from .contest import blocks, check_header
-from .draft import Draft, Line, NoClues, Rules, has_digit
+from .draft import Draft, Line, NoClues, Rules
 from .guesses import check_first_guess, without_filler
 from .plain import plain_clues
 from .rules import LAYOUT
@@ -47,7 +46,6 @@ def _read_block(lines: list[Line], rules: Rules) -> list[Draft]:
         draft = Draft(rules, clues)
         draft.in_cells = bool(lines) and "\t" in lines[0][1]
     else:
-        check_size(sum(has_digit(text) for _, text in lines) - 100, 0)
         from .grid import grid_of
 
         if grid := grid_of(lines, rules, names_columns):
