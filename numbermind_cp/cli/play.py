@@ -9,29 +9,24 @@ import click
 
 from ..formats import dumps
 from ..formats.typed import typed_clue, typed_score
-from ..playing.session import Session, State, Turn, whole_guess
+from ..playing.session import Session, State, Turn, whole_guess, with_clues
 from ..playing.slips import likeliest_slips
-from ..puzzle import Clue, Code, Puzzle
+from ..puzzle import Clue, Puzzle, Secret
 from ..puzzle.clues import Guess
 from ..puzzle.odd_guesses import odd_guesses
-from ..puzzle.scores import write_score
+from ..puzzle.scores import Counts, write_score
 from ..puzzle.scoring import TWO_COUNTS
 from ..runtime.errors import InputError, OutOfTime
 from ..runtime.files import write_atomically
 from ..runtime.settings import Settings
 from . import exits, options
 from .numbers import any_digits
-from .output import describe_puzzle, plural, remark, say
+from .output import describe_puzzle, plural, remark, say, word_text
 from .progress import DISPLAY
 from .reading import read_puzzles
-from .turns import amount, guess_text, tries_option
+from .turns import amount, reply_name, tries_option
 
 QUIT = ("quit", "exit")
-ASSISTANT_HELP = (
-    "Type the reply to the guess, or a guess of your own and its reply. "
-    "Other words: won, undo, help, quit."
-)
-HOST_HELP = "Type a guess. Other words: hint, undo, help, quit."
 
 
 @click.command("play")
@@ -85,7 +80,7 @@ class _Dialogue:
     def play(self) -> int:
         session = self._session
         self._write()
-        say(self.help)
+        say(self.help.format(reply_name(self._session.puzzle)))
         while not session.won and session.tries != 0:
             say()
             self.show()
@@ -100,7 +95,7 @@ class _Dialogue:
         puzzle = session.puzzle
         secret = puzzle.spell(whole_guess(puzzle, len(puzzle.clues) - 1) or "")
         count = "1 guess" if session.guesses == 1 else f"{session.guesses} guesses"
-        say(f"Solved in {count}: {guess_text(puzzle, secret)}")
+        say(f"Solved in {count}: {word_text(puzzle, secret)}")
         return exits.DONE
 
     def show(self) -> None:
@@ -122,7 +117,7 @@ class _Dialogue:
                         return True
                     raise InputError("there is no turn to undo")
                 if line.lower() in ("help", "?"):
-                    say(self.help)
+                    say(self.help.format(reply_name(self._session.puzzle)))
                 elif line and not line.startswith("#") and self.take(line):
                     return True
             except InputError as error:
@@ -138,8 +133,9 @@ class _Dialogue:
             sys.stdout.write(prompt)
             sys.stdout.flush()
             line = sys.stdin.buffer.readline().decode(sys.stdin.encoding, "replace")
-        # This also tells the progress display that the waiting was not work.
-        say("" if line and sys.stdin.isatty() else line.strip() + "\n", end="")
+        DISPLAY.restart_clock()
+        if not (line and sys.stdin.isatty()):
+            say(line.strip())
         return line.strip().lstrip("\ufeff") if line else None
 
     def _write(self) -> None:
@@ -162,11 +158,14 @@ class _Dialogue:
         quality = "best for this turn" if advice.exact else "a heuristic's choice"
         if advice.optimal or advice.total:
             quality = "best for the game" if advice.optimal else "the best found for the game"
-        return f"{guess_text(self._session.puzzle, advice.guess)}  ({quality})"
+        return f"{word_text(self._session.puzzle, advice.guess)}  ({quality})"
 
 
 class _Assistant(_Dialogue):
-    help = ASSISTANT_HELP
+    help = (
+        "Type the reply ({}), or a guess of your own and its reply. "
+        "Other words: won, undo, help, quit."
+    )
 
     def show(self) -> None:
         turn, puzzle = self._session.turn(), self._session.puzzle
@@ -175,7 +174,7 @@ class _Assistant(_Dialogue):
             return
         certain = "none"
         if any(symbol in puzzle.symbols for symbol in turn.certain):
-            certain = guess_text(puzzle, turn.certain)
+            certain = word_text(puzzle, turn.certain)
         say(f"{self._left(turn)} Certain{' so far' * (not turn.counted)}: {certain}")
         say(f"Guess {self._session.guesses + 1}: {self._propose(turn)}")
 
@@ -198,12 +197,21 @@ class _Assistant(_Dialogue):
         assert guess
         if won:
             alone = _alone(puzzle, guess)
-            return _scored(alone, whole_guess(alone, 0) or "")
+            return _scored(alone, alone.spell(whole_guess(alone, 0) or ""))
+        if _starts_with_guess(line, puzzle):
+            return typed_clue(line, puzzle)
         try:
-            return Clue(guess, typed_score(line, puzzle))
+            score = typed_score(line, puzzle)
         except InputError:
             if len(line) <= puzzle.length and "=" not in line:
                 raise
+            return typed_clue(line, puzzle)
+        two_counts = puzzle.feedback in TWO_COUNTS
+        if isinstance(score, Counts) == two_counts:
+            return Clue(guess, score)
+        if two_counts:
+            raise InputError(f"a reply has two counts ({reply_name(puzzle)}), like 1 2")
+        # Where replies have one count, two numbers are a guess of digits and its reply.
         return typed_clue(line, puzzle)
 
     def _question(self, state: State) -> bool:
@@ -220,10 +228,9 @@ class _Assistant(_Dialogue):
         for letter, (index, score, _) in slips.items():
             clue = puzzle.clues[index]
             which = "this reply" if index == len(puzzle.clues) - 1 else f"clue {index + 1}"
-            guess = guess_text(puzzle, puzzle.spell(puzzle.guess(index)))
-            say(
-                f"  {letter}) {which}: {guess} scored {write_score(score)}, not {write_score(clue.matches)}"
-            )
+            guess = word_text(puzzle, puzzle.spell(puzzle.guess(index)))
+            change = f"{write_score(score)}, not {write_score(clue.matches)}"
+            say(f"  {letter}) {which}: {guess} scored {change}")
         fix = "Type a letter to make that change, or" if slips else "Type"
         say(f"{fix} keep to keep the reply as it is. Anything else drops it.")
         answer = self._read("? ") or ""
@@ -239,9 +246,9 @@ class _Assistant(_Dialogue):
 
 
 class _Host(_Dialogue):
-    help = HOST_HELP
+    help = "Type a guess to get its reply ({}). Other words: hint, undo, help, quit."
 
-    def __init__(self, session: Session, save: str | None, secret: Code) -> None:
+    def __init__(self, session: Session, save: str | None, secret: Secret) -> None:
         super().__init__(session, save)
         self._secret = secret
 
@@ -255,15 +262,22 @@ class _Host(_Dialogue):
             return False
         alone = _alone(puzzle, _typed_guess(line, puzzle))
         clue = _scored(alone, self._secret)
-        session.keep(session.after(clue, whole_guess(alone, 0) == self._secret))
+        session.keep(session.after(clue, whole_guess(alone, 0) == alone.encode(self._secret)))
         _remark_on_last_guess(session.puzzle)
         say(f"Reply: {write_score(clue.matches)}")
         return True
 
     def leave(self) -> int:
         puzzle = self._session.puzzle
-        say(f"The secret was {guess_text(puzzle, puzzle.spell(self._secret))}")
+        say(f"The secret was {word_text(puzzle, self._secret)}")
         return exits.DONE
+
+
+def _starts_with_guess(line: str, puzzle: Puzzle) -> bool:
+    """A guess can be a word like `right`, which might also stand beside a count."""
+    word, *rest = line.split()
+    as_long = len(word) == puzzle.length and isinstance(puzzle.alphabet, str)
+    return bool(rest) and (as_long or word in puzzle.symbols) and word[0].isalpha()
 
 
 def _any_score(puzzle: Puzzle) -> str:
@@ -281,11 +295,11 @@ def _typed_guess(line: str, puzzle: Puzzle) -> Guess:
 
 def _alone(puzzle: Puzzle, guess: Guess) -> Puzzle:
     """The rules, with this guess as their only clue."""
-    return puzzle.with_clues([(guess, typed_score(_any_score(puzzle), puzzle))])
+    return with_clues(puzzle, [Clue(guess, typed_score(_any_score(puzzle), puzzle))])
 
 
-def _scored(alone: Puzzle, secret: Code) -> Clue:
-    return Clue(alone.clues[0].guess, alone.scores(alone.spell(secret))[0])
+def _scored(alone: Puzzle, secret: Secret) -> Clue:
+    return Clue(alone.clues[0].guess, alone.scores(secret)[0])
 
 
 def _remark_on_last_guess(puzzle: Puzzle) -> None:

@@ -9,9 +9,9 @@ from ..puzzle import Puzzle
 from ..strategies.strategy import OBJECTIVES, StrategyResult, strategy
 from . import exits, options
 from .numbers import secrets_fit
-from .output import describe_puzzle, plural, say, to_json
+from .output import describe_puzzle, plural, say, to_json, word_text
 from .runner import run_each
-from .turns import bar_chart, guess_text, tries_option
+from .turns import bar_chart, tries_option
 
 
 @click.command("strategy")
@@ -65,7 +65,7 @@ def _text(puzzle: Puzzle, result: StrategyResult) -> str:
             rows["lost"] = f"{lost:,}", lost
         chart = bar_chart("guesses", "secrets", rows)
         lines = [
-            guess_text(puzzle, result.guess),
+            word_text(puzzle, result.guess),
             _figures(result),
             _verdict(result),
             "",

@@ -9,9 +9,9 @@ from ..puzzle.scores import write_score
 from ..suggesting.suggest import SuggestResult, suggest
 from . import exits, options
 from .numbers import any_digits, secrets_fit
-from .output import describe_puzzle, say, to_json
+from .output import describe_puzzle, named_pairs, say, to_json, word_text
 from .runner import run_each
-from .turns import amount, bar_chart, guess_text, merit, tries_option
+from .turns import amount, bar_chart, merit, reply_name, tries_option
 
 MOST_REPLIES_SHOWN = 41
 
@@ -34,11 +34,9 @@ def _report(puzzle: Puzzle, result: SuggestResult, as_json: bool) -> int:
     if as_json:
         say(to_json(result))
     else:
-        if result.pair and not puzzle.positions:
-            say("{}={}".format(*result.pair))
-        elif result.guess:
-            say(guess_text(puzzle, result.guess))
         if result.guess:
+            pair = result.pair and named_pairs(puzzle, result.guess)[0]
+            say(pair or word_text(puzzle, result.guess))
             _explain(puzzle, result)
         elif result.finished:
             say(secrets_fit(0, True, None))
@@ -69,9 +67,9 @@ def _explain(puzzle: Puzzle, result: SuggestResult) -> None:
         for reply in result.replies
         if reply in likeliest
     }
-    plain = result.pair or (puzzle.feedback == "exact" and not puzzle.scoring.marked)
+    counted = "matches" if result.pair else reply_name(puzzle)
     heading = "secrets left" + " (estimated)" * result.estimated
-    say("\n".join(["", *bar_chart("matches" if plain else "reply", heading, rows)]))
+    say("\n".join(["", *bar_chart(counted, heading, rows)]))
     if hidden := len(result.replies) - len(likeliest):
         say(f"{hidden:,} rarer replies are in --json.")
     say()

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..puzzle import Puzzle, Secret
+from ..puzzle import Puzzle
 from .numbers import brief, power_of_ten
-from .output import secret_text
 
 if TYPE_CHECKING:
     from ..suggesting.suggest import SuggestResult
@@ -20,14 +19,13 @@ tries_option = click.option(
 )
 
 
-def guess_text(puzzle: Puzzle, guess: Secret) -> str:
-    """A guess as a clue line has it: in pairs, where the positions have labels."""
-    if not puzzle.positions:
-        return secret_text(guess)
-    pairs = zip(puzzle.positions, guess, strict=True)
-    named = [f"{position}={symbol}" for position, symbol in pairs if symbol in puzzle.symbols]
-    plain = all(len(pair.replace(",", " ").split()) == 1 for pair in named)
-    return " ".join(named) if plain else secret_text(tuple(named))
+def reply_name(puzzle: Puzzle) -> str:
+    """What the numbers of a reply count."""
+    if puzzle.feedback == "exact":
+        return "score" if puzzle.scoring.marked else "matches"
+    return (
+        "exact misplaced" if puzzle.feedback == "mastermind" else puzzle.feedback.replace("-", " ")
+    )
 
 
 def amount(number: int, estimated: bool) -> str:

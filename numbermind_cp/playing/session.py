@@ -83,7 +83,7 @@ class Session:
 
     def after(self, clue: Clue, won: bool = False) -> State:
         """The game with one more clue, which raises InputError if the rules cannot give it."""
-        return self.settled(self.puzzle.with_clues([*self.puzzle.clues, clue]), won)
+        return self.settled(with_clues(self.puzzle, [*self.puzzle.clues, clue]), won)
 
     def settled(self, puzzle: Puzzle, won: bool = False) -> State:
         """See whether the last clue has won. Where its score cannot tell, `won` says so.
@@ -111,16 +111,27 @@ class Session:
         budget.report("checking the reply")
         return bool(first_solutions(build_model(puzzle, budget), 1, self.settings, budget))
 
-    def draw_secret(self, rng: random.Random) -> Code:
+    def draw_secret(self, rng: random.Random) -> Secret:
         """A random secret that fits. It is uniform where the secrets can be listed."""
         from ..generating.rule_sampler import Arrangements
 
         if listed := self.turn().listed:
-            return rng.choice(listed)
+            return self.puzzle.spell(rng.choice(listed))
         if not self.is_solvable(self.puzzle):
             raise InputError("no secret fits this puzzle, so there is none to hold")
         drawer = Arrangements(self.puzzle, self.settings, self.budget(), rng)
-        return (self.puzzle.clues and drawer.solve_for(())) or drawer.secret()
+        code = drawer.solve_for(()) if self.puzzle.clues else None
+        return self.puzzle.spell(code or drawer.secret())
+
+
+def with_clues(puzzle: Puzzle, clues: list[Clue]) -> Puzzle:
+    """A word list settles what the secret holds, so the last guess may bring in new letters."""
+    guess, alphabet = clues[-1].guess, puzzle.alphabet
+    if puzzle.candidates is None or not isinstance(guess, str) or not isinstance(alphabet, str):
+        return puzzle.with_clues(clues)
+    case = str.lower if alphabet.islower() else str.upper if alphabet.isupper() else str
+    new = {case(letter) for letter in guess if letter.isalnum()}.difference(alphabet)
+    return replace(puzzle, clues=tuple(clues), alphabet=(*alphabet, *sorted(new)))
 
 
 def whole_guess(puzzle: Puzzle, clue: int) -> Code | None:

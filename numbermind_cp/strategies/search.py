@@ -41,11 +41,11 @@ MOST_DEPTH = 300
 MOST_GUESSES = 1 << 20
 NO_COST = cython.declare(cython.longlong, INFINITE)
 ALL = cython.declare(cython.int, MOST_GUESSES)
-# A set is worth its own table, or a look for symmetries, from this size and this many candidates.
-NARROW_SIZE = cython.declare(cython.int, 24)
-NARROW_CANDIDATES = cython.declare(cython.int, 60)
-SYMMETRY_SIZE = cython.declare(cython.int, 20)
-SYMMETRY_CANDIDATES = cython.declare(cython.int, 60)
+# A set is worth its own table, or a look for symmetries, from this size, and from this product of
+# its size and its candidates. Where only one guess will be tried, it takes the last size.
+WORTHY_SIZE = cython.declare(cython.int, 8)
+WORTHY_PRODUCT = cython.declare(cython.int, 1500)
+GREEDY_SIZE = cython.declare(cython.int, 300)
 # From this size, a thread leaves till last the guesses that another is working on.
 SHARED_SIZE = cython.declare(cython.int, 60)
 # So many candidates are taken best first. By then beta is close, and the order matters little.
@@ -96,6 +96,7 @@ class Search(Kernel):
     members: cython.p_int
     spare: cython.p_int
     reply_of: cython.p_int
+    passing: cython.p_int
     histogram: cython.p_int
     floors: cython.p_longlong
     likely: cython.p_int
@@ -125,6 +126,7 @@ class Search(Kernel):
         self.keys, self.claims = _words(self, memo.keys), _words(self, memo.claims)
         size = whole.secrets + 1
         self.members, self.spare, self.reply_of = self.ints(size), self.ints(size), self.ints(size)
+        self.passing = self.ints(whole.guesses + 1)
         self.histogram, self.floors = self.ints(self.kinds), self.longs(size)
         self.likely = self.view(array("i", [round(16 * likely_cost(n)) for n in range(size)]))
         depths = min(size, MOST_DEPTH)
@@ -358,7 +360,7 @@ def _branch(
     search.work += table.columns * (8 + size // 16)
     end: cython.int = search.used
     narrowed: cython.bint = False
-    if size >= NARROW_SIZE and min(end - begin, search.breadth * size) >= NARROW_CANDIDATES:
+    if end - begin >= 4 and _is_worth_preparing(search, size, end - begin):
         if table.inner is not None and table.inner.narrow(table, search.members, first, size):
             narrowed = True
             search.work += 2 * size * table.columns
@@ -398,6 +400,17 @@ def _branch(
     if best >= 0:
         return _remember(search, slot, beta, True, best)
     return _remember(search, slot, max(least, floor), False, 0)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_worth_preparing(
+    search: Search, size: cython.longlong, candidates: cython.int
+) -> cython.bint:
+    if search.breadth == 1:
+        return size >= GREEDY_SIZE
+    return size >= WORTHY_SIZE and size * candidates >= WORTHY_PRODUCT
 
 
 @cython.cfunc
@@ -445,24 +458,25 @@ def _list_candidates(
     while needed <= search.kinds + 1 and _gain_floor(search, size, tries, needed) >= beta:
         least = _gain_floor(search, size, tries, needed)
         needed += 1
+    number: cython.int
     passing: cython.int = 0
     for column in range(table.columns):
+        search.passing[passing] = table.guess_of[column]
         passing += gains[column] >= needed
     if search.used + passing > search.room:
         _give_up()
     symmetric: cython.bint = False
-    if size >= SYMMETRY_SIZE and passing >= SYMMETRY_CANDIDATES:
-        symmetric = search.symmetry.orbits(search.members, first, size) > 0
+    if _is_worth_preparing(search, size, passing):
+        symmetric = search.symmetry.orbits(search.members, first, size, search.passing, passing) > 0
     for index in range(size + 1):
         search.floors[index] = _size_floor(search, index, tries - 1, outside, inside)
     for index in range(size):
         rows[index] = table.row_of[search.members[first + index]]
-    for column in range(table.columns):
-        if gains[column] < needed:
-            continue
-        guess: cython.int = table.guess_of[column]
+    for number in range(passing):
+        guess: cython.int = search.passing[number]
         if symmetric and search.symmetry.lowest[guess] != guess:
             continue
+        column = table.column_of[guess]
         for index in range(size):
             histogram[replies[rows[index] + column]] += 1
         bound: cython.longlong = search.step * size

@@ -18,9 +18,12 @@ cdef class Symmetry(Kernel):
     cdef int* image
     cdef int* taken
     cdef int* moved
-    cdef int* mapped
     cdef int* inside
     cdef int* lowest
     cdef int found
+    cdef bint regular
+    cdef int* used
+    cdef int* listed
+    cdef int wanted
 
-    cdef int orbits(self, int* members, int first, int size) noexcept nogil
+    cdef int orbits(self, int* members, int first, int size, int* listed, int wanted) noexcept nogil

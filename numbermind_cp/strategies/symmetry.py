@@ -17,6 +17,7 @@ import random
 from array import array
 from collections.abc import Sequence
 from itertools import combinations, permutations
+from math import perm, prod
 
 import cython
 
@@ -54,11 +55,13 @@ class Symmetry(Kernel):
         self.counts, self.image = self.ints(cells), self.ints(cells)
         self.signature, self.position_signature = self.longs(cells), self.longs(self.length)
         self.taken, self.moved = self.ints(symbols), self.ints(self.length)
-        self.mapped, self.inside = self.ints(self.guesses), self.ints(self.guesses)
+        self.inside = self.ints(self.guesses)
         self.cells = self.ints(len(guesses) * self.length)
         self.mask = (1 << (2 * len(guesses)).bit_length()) - 1
         self.slots = self.ints(self.mask + 1)
+        self.used = self.ints(cells)
         joined: str = "".join(guesses)
+        self.regular = _is_regular(guesses, joined, symbols, linked)
         guess: cython.int
         position: cython.int
         for guess in range(self.guesses):
@@ -67,6 +70,7 @@ class Symmetry(Kernel):
                 at: cython.int = guess * self.length + position
                 symbol: cython.int = ord(joined[at])
                 self.cells[at] = position * self.symbols + symbol
+                self.used[self.cells[at]] = 1
                 key ^= self.keys[self.cells[at]]
             while self.slots[key & self.mask]:
                 key += 1
@@ -74,18 +78,29 @@ class Symmetry(Kernel):
 
     def representatives(self, secrets: Sequence[int]) -> Sequence[int]:
         """The lowest guess of each orbit. The secrets are given as guesses too."""
-        if not self.orbits(self.view(array("i", secrets)), 0, len(secrets)):
+        every: cython.p_int = self.view(array("i", range(self.guesses)))
+        if not self.orbits(self.view(array("i", secrets)), 0, len(secrets), every, self.guesses):
             return range(self.guesses)
         return [guess for guess in range(self.guesses) if self.lowest[guess] == guess]
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def orbits(self, members: cython.p_int, first: cython.int, size: cython.int) -> cython.int:
-        """Unless this gives 0, `lowest[g] == g` holds just for the lowest guess of each orbit."""
+    def orbits(
+        self,
+        members: cython.p_int,
+        first: cython.int,
+        size: cython.int,
+        listed: cython.p_int,
+        wanted: cython.int,
+    ) -> cython.int:
+        """Join the first `wanted` guesses of the list with their images. 0 says that none has one.
+
+        Otherwise `lowest[g] != g` says that a lower guess is as good as g.
+        """
         if not self.length:
             return 0
-        self.found = 0
+        self.found, self.listed, self.wanted = 0, listed, wanted
         index: cython.int
         for index in range(first, first + size):
             self.inside[members[index]] = 1
@@ -98,6 +113,19 @@ class Symmetry(Kernel):
         for index in range(first, first + size):
             self.inside[members[index]] = 0
         return self.found
+
+
+def _is_regular(guesses: Sequence[str], joined: str, symbols: int, linked: bool) -> bool:
+    """Whether any relabelling that maps the guesses' cells to themselves does so with the guesses.
+
+    That holds where they are all combinations of those cells, or all words without a repeat.
+    """
+    length = len(guesses[0])
+    if len(guesses) == prod([len(set(joined[at::length])) for at in range(length)]):
+        return True
+    if not linked or len(guesses) != perm(symbols, length):
+        return False
+    return min(map(len, map(set, guesses))) == length
 
 
 def _orders(weights: Sequence[int]) -> list[Sequence[int]]:
@@ -218,22 +246,25 @@ def _swap_twins(
 @cython.exceptval(check=False)
 def _try(own: Symmetry, members: cython.p_int, first: cython.int, size: cython.int) -> cython.bint:
     """If `image` is a symmetry, join the orbit of each guess with that of its image."""
-    guess: cython.int
-    for guess in range(first, first + size):
-        image: cython.int = _image(own, members[guess])
+    index: cython.int
+    for index in range(own.length * own.symbols):
+        if own.used[index] != own.used[own.image[index]]:
+            return False
+    for index in range(first, first + size):
+        image: cython.int = _image(own, members[index])
         if image < 0 or not own.inside[image]:
             return False
-    for guess in range(own.guesses):
-        own.mapped[guess] = _image(own, guess)
-        if own.mapped[guess] < 0:
+    for index in range(0 if own.regular else own.guesses):
+        if _image(own, index) < 0:
             return False
     if not own.found:
-        for guess in range(own.guesses):
-            own.lowest[guess] = guess
+        for index in range(own.guesses):
+            own.lowest[index] = index
+        own.work += own.guesses // 4
     own.found += 1
-    for guess in range(own.guesses):
-        one: cython.int = _root(own.lowest, guess)
-        other: cython.int = _root(own.lowest, own.mapped[guess])
+    for index in range(own.wanted):
+        one: cython.int = _root(own.lowest, own.listed[index])
+        other: cython.int = _root(own.lowest, _image(own, own.listed[index]))
         own.lowest[max(one, other)] = min(one, other)
     return True
 
@@ -257,10 +288,14 @@ def _image(own: Symmetry, guess: cython.int) -> cython.int:
     length: cython.int = own.length
     key: cython.int = 0
     at: cython.int
-    own.work += 4 * length
+    changed: cython.int = 0
     for at in range(length):
         own.moved[at] = own.image[own.cells[guess * length + at]]
+        changed |= own.moved[at] ^ own.cells[guess * length + at]
         key ^= own.keys[own.moved[at]]
+    own.work += length * (5 if changed else 1)
+    if not changed:
+        return guess
     while own.slots[key & own.mask]:
         found: cython.int = own.slots[key & own.mask] - 1
         for at in range(length):

@@ -29,7 +29,7 @@ BLOCK = 64
 MOST_BYTES = 400_000_000
 MOST_KINDS = 1000
 # The share of the whole table that each of the narrowed ones has room for.
-INNER_SHARES = (3, 10, 40)
+INNER_SHARES = (3, 8, 20, 50)
 
 
 class TooLarge(Exception):

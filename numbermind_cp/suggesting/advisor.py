@@ -246,7 +246,9 @@ class Advisor:
                 reduction, game.lowering.grid, draws, work, seed, game.budget
             ):
                 judge = ListJudge(game, sample)
-        for guess in climb(game, judge, self._work(CLIMBING_WORK)):
+        # The normal curve has few local optima, so there is little to gain from starting again.
+        work = self._work(CLIMBING_WORK // (16 if judge is self._normal else 1))
+        for guess in climb(game, judge, work):
             if not (self.advice and self.advice.counted):
                 self.advice = self.estimated(guess)
         counted = self.counted(guess, COUNTING_WORK) if self._effort >= 1 else None

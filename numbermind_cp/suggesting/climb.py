@@ -15,6 +15,8 @@ Move = dict[int, int]
 MOST_SWEEPS = 20
 # Under linking rules, a position may trade with so many others in one step.
 MOST_TRADES = 24
+# The work that may go into finishing a sweep.
+OVERTIME = 500 * WORK_PER_MS
 # Python's share of weighing one move.
 MOVE_WORK = WORK_PER_MS // 250
 
@@ -76,7 +78,7 @@ def climb(game: Game, judge: Judge, work: float) -> Iterator[Code]:
             changed = False
             for position in rng.sample(positions, len(positions)):
                 game.budget.check()
-                if judge.work < 2 * work:
+                if judge.work < work + OVERTIME:
                     others = rng.sample(
                         positions, min(len(positions), MOST_TRADES * (not game.free))
                     )

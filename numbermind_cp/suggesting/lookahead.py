@@ -1,14 +1,19 @@
 """Choose the guess that is best for the whole game, where a short search can tell."""
 
+from math import log
 from typing import NamedTuple
 
 from ..backends import first_solutions
+from ..puzzle import Code
 from ..runtime.kernel import WORK_PER_MS
 from ..strategies.game import Game
 from ..strategies.planner import MOST_TOGETHER, PASSES, Planner
 from .advisor import COUNTING_WORK, Advice, Advisor
 
 SEARCH_WORK = 1000 * WORK_PER_MS
+# A search that is forecast not to finish gets this much, since the forecast can be far too high.
+QUICK_WORK = 20 * WORK_PER_MS
+OPENING_WORK = WORK_PER_MS // 300
 # The work of one cell of the table of replies, the first strategy included, and of one guess.
 CELL_WORK = 12
 GUESS_WORK = WORK_PER_MS // 1000
@@ -38,8 +43,11 @@ def look_ahead(game: Game, advisor: Advisor, tries: int | None, effort: float) -
         won = min(len(secrets), tries or 2)
         return Outlook(advice, True, won, len(secrets) + won - 1)
     planner, work = Planner(game, secrets, tries, worst=False), SEARCH_WORK * effort
-    most = int(work / 2 / (GUESS_WORK + CELL_WORK * len(secrets)))
-    guesses = game.useful_guesses(secrets, most) if len(secrets) <= most else None
+    opening = 0 if tries else _work_of_one_opening(advice)
+    guesses = _guesses(game, secrets, work) if opening <= work else None
+    if not guesses or (opening and opening * _openings(game, secrets, guesses) > work):
+        work = QUICK_WORK * effort
+        guesses = _guesses(game, secrets, work)
     if not planner.search(guesses, work - CELL_WORK * len(secrets) * len(guesses or ()) / 2):
         if len(secrets) <= (MOST_TOGETHER * effort if tries else game.most_replies(secrets)):
             planner.sketch(PASSES[:2], advice.guess)
@@ -50,6 +58,28 @@ def look_ahead(game: Game, advisor: Advisor, tries: int | None, effort: float) -
         advice = advisor.judged(planner.tree.guess)
     lost, total = divmod(cost, planner.goal.loss)
     return Outlook(advice, planner.optimal, len(secrets) - lost, total)
+
+
+def _guesses(game: Game, secrets: list[Code], work: float) -> list[Code] | None:
+    """The guesses to search, if their table takes no more than half the work."""
+    most = int(work / 2 / (GUESS_WORK + CELL_WORK * len(secrets)))
+    return game.useful_guesses(secrets, most) if len(secrets) <= most else None
+
+
+def _openings(game: Game, secrets: list[Code], guesses: list[Code]) -> int:
+    return len(game.symmetry(guesses).representatives(range(len(secrets))))
+
+
+def _work_of_one_opening(advice: Advice) -> float:
+    """A forecast of what it takes to refute one first guess, fitted to games of many kinds.
+
+    It grows eightfold with each further split that the secrets need, at the advice's rate.
+    """
+    sizes = advice.replies.values()
+    secrets = sum(sizes)
+    rate = max(1.2, secrets**2 / sum(size * size for size in sizes))
+    splits = log(secrets) / log(rate)
+    return OPENING_WORK * secrets * 8 ** (splits - 3)
 
 
 def _last_try(game: Game, advisor: Advisor) -> Outlook:
