@@ -361,7 +361,7 @@ def _branch(
     end: cython.int = search.used
     narrowed: cython.bint = False
     if end - begin >= 4 and _is_worth_preparing(search, size, end - begin):
-        if table.inner is not None and table.inner.narrow(table, search.members, first, size):
+        if table.narrow(search.members, first, size):
             narrowed = True
             search.work += 2 * size * table.columns
     candidates: cython.p_longlong = search.candidates

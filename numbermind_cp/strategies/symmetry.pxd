@@ -23,7 +23,10 @@ cdef class Symmetry(Kernel):
     cdef int found
     cdef bint regular
     cdef int* used
-    cdef int* listed
-    cdef int wanted
+    cdef int* first_twin
+    cdef int* next_twin
+    cdef int* unnamed
+    cdef int* renamed
+    cdef int* plain
 
     cdef int orbits(self, int* members, int first, int size, int* listed, int wanted) noexcept nogil

@@ -59,7 +59,9 @@ class Symmetry(Kernel):
         self.cells = self.ints(len(guesses) * self.length)
         self.mask = (1 << (2 * len(guesses)).bit_length()) - 1
         self.slots = self.ints(self.mask + 1)
-        self.used = self.ints(cells)
+        self.used, self.plain = self.ints(cells), self.ints(self.guesses)
+        self.first_twin, self.next_twin = self.ints(cells), self.ints(cells)
+        self.unnamed, self.renamed = self.ints(cells), self.ints(cells)
         joined: str = "".join(guesses)
         self.regular = _is_regular(guesses, joined, symbols, linked)
         guess: cython.int
@@ -100,16 +102,25 @@ class Symmetry(Kernel):
         """
         if not self.length:
             return 0
-        self.found, self.listed, self.wanted = 0, listed, wanted
+        self.found = 0
         index: cython.int
         for index in range(first, first + size):
             self.inside[members[index]] = 1
         _sign(self, members, first, size)
-        for index in range(self.orders):
-            if _match(self, index * self.length):
-                _try(self, members, first, size)
         for index in range(self.length // self.linked):
-            _swap_twins(self, index * self.linked, members, first, size)
+            _find_twins(self, index * self.linked, members, first, size)
+        # Only guesses that already have their twins in order need to be reordered.
+        plain: cython.int = 0
+        for index in range(wanted):
+            self.plain[plain] = listed[index]
+            plain += not self.found or _join(
+                self, listed[index], _twins_in_order(self, listed[index])
+            )
+        order: cython.int
+        for order in range(self.orders):
+            if _match(self, order * self.length) and _is_symmetry(self, members, first, size):
+                for index in range(plain):
+                    _join(self, self.plain[index], _image(self, self.plain[index]))
         for index in range(first, first + size):
             self.inside[members[index]] = 0
         return self.found
@@ -211,10 +222,10 @@ def _match(own: Symmetry, order: cython.int) -> cython.bint:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _swap_twins(
+def _find_twins(
     own: Symmetry, start: cython.int, members: cython.p_int, first: cython.int, size: cython.int
 ) -> cython.int:
-    """At the linked positions from `start`, try to swap each symbol with the next that is alike.
+    """At the linked positions from `start`, chain the *twins*: symbols that may be swapped.
 
     Symbols that no secret holds are skipped: they give equal columns, which the table drops.
     """
@@ -222,6 +233,8 @@ def _swap_twins(
     one: cython.int
     other: cython.int
     at: cython.int
+    for one in range(symbols):
+        own.first_twin[start * symbols + one] = one
     for one in range(symbols):
         held: cython.int = 0
         for at in range(start, start + own.linked):
@@ -236,7 +249,9 @@ def _swap_twins(
                 for at in range(start, start + own.linked):
                     own.image[at * symbols + one] = at * symbols + other
                     own.image[at * symbols + other] = at * symbols + one
-                if _try(own, members, first, size):
+                if _is_symmetry(own, members, first, size):
+                    own.first_twin[start * symbols + other] = own.first_twin[start * symbols + one]
+                    own.next_twin[start * symbols + one] = other
                     break
     return 0
 
@@ -244,8 +259,9 @@ def _swap_twins(
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _try(own: Symmetry, members: cython.p_int, first: cython.int, size: cython.int) -> cython.bint:
-    """If `image` is a symmetry, join the orbit of each guess with that of its image."""
+def _is_symmetry(
+    own: Symmetry, members: cython.p_int, first: cython.int, size: cython.int
+) -> cython.bint:
     index: cython.int
     for index in range(own.length * own.symbols):
         if own.used[index] != own.used[own.image[index]]:
@@ -262,11 +278,48 @@ def _try(own: Symmetry, members: cython.p_int, first: cython.int, size: cython.i
             own.lowest[index] = index
         own.work += own.guesses // 4
     own.found += 1
-    for index in range(own.wanted):
-        one: cython.int = _root(own.lowest, own.listed[index])
-        other: cython.int = _root(own.lowest, _image(own, own.listed[index]))
-        own.lowest[max(one, other)] = min(one, other)
     return True
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _twins_in_order(own: Symmetry, guess: cython.int) -> cython.int:
+    """The guess with the twins of each chain renamed in the order in which it uses them."""
+    symbols: cython.int = own.symbols
+    cells: cython.int = guess * own.length
+    changed: cython.int = 0
+    block: cython.int
+    at: cython.int
+    for block in range(own.length // own.linked):
+        start: cython.int = block * own.linked
+        base: cython.int = start * symbols
+        for at in range(start, start + own.linked):
+            symbol: cython.int = own.cells[cells + at] - at * symbols
+            own.renamed[base + symbol] = -1
+            own.unnamed[base + own.first_twin[base + symbol]] = own.first_twin[base + symbol]
+        for at in range(start, start + own.linked):
+            symbol = own.cells[cells + at] - at * symbols
+            if own.renamed[base + symbol] < 0:
+                chain: cython.int = base + own.first_twin[base + symbol]
+                own.renamed[base + symbol] = own.unnamed[chain]
+                own.unnamed[chain] = own.next_twin[base + own.unnamed[chain]]
+            own.moved[at] = at * symbols + own.renamed[base + symbol]
+            changed |= own.renamed[base + symbol] ^ symbol
+    own.work += 4 * own.length
+    return _find(own) if changed else guess
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _join(own: Symmetry, guess: cython.int, image: cython.int) -> cython.bint:
+    """Join two orbits, and say whether the guess is its own image."""
+    one: cython.int = _root(own.lowest, guess)
+    other: cython.int = _root(own.lowest, image)
+    own.lowest[max(one, other)] = min(one, other)
+    return guess == image
 
 
 @cython.cfunc
@@ -285,21 +338,28 @@ def _root(parent: cython.p_int, guess: cython.int) -> cython.int:
 @cython.exceptval(check=False)
 def _image(own: Symmetry, guess: cython.int) -> cython.int:
     """The guess that `image` turns this one into, or -1 if that is no guess."""
+    at: cython.int
+    for at in range(own.length):
+        cell: cython.int = own.image[own.cells[guess * own.length + at]]
+        own.moved[cell // own.symbols] = cell
+    return _find(own)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _find(own: Symmetry) -> cython.int:
+    """The guess whose cells are `moved`, or -1."""
     length: cython.int = own.length
     key: cython.int = 0
     at: cython.int
-    changed: cython.int = 0
+    own.work += 4 * length
     for at in range(length):
-        own.moved[at] = own.image[own.cells[guess * length + at]]
-        changed |= own.moved[at] ^ own.cells[guess * length + at]
         key ^= own.keys[own.moved[at]]
-    own.work += length * (5 if changed else 1)
-    if not changed:
-        return guess
     while own.slots[key & own.mask]:
         found: cython.int = own.slots[key & own.mask] - 1
         for at in range(length):
-            if own.cells[found * length + own.moved[at] // own.symbols] != own.moved[at]:
+            if own.cells[found * length + at] != own.moved[at]:
                 break
         else:
             return found

@@ -3,7 +3,10 @@ from numbermind_cp.runtime.kernel cimport Kernel
 
 cdef class Table(Kernel):
     cdef readonly int kinds
+    cdef int secrets
+    cdef int guesses
     cdef int planes
+    cdef Py_ssize_t spare
     cdef int columns
     cdef int width
     cdef Py_ssize_t capacity
@@ -23,4 +26,5 @@ cdef class Table(Kernel):
     cdef unsigned short* shorts(self, buffer) except *
     cdef int scan(self, int* members, int first, int size, int block) noexcept nogil
     cdef int best_column(self, int* members, int first, int size) noexcept nogil
-    cdef int narrow(self, Table outer, int* members, int first, int size) noexcept nogil
+    cdef int narrow(self, int* members, int first, int size) except -1 nogil
+    cdef int copy(self, Table outer, int* members, int first, int size) noexcept nogil

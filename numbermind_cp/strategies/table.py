@@ -28,8 +28,8 @@ else:
 BLOCK = 64
 MOST_BYTES = 400_000_000
 MOST_KINDS = 1000
-# The share of the whole table that each of the narrowed ones has room for.
-INNER_SHARES = (3, 8, 20, 50)
+# A thread's narrowed tables may have this many cells in all, or half as many as the whole table.
+SPARE_CELLS = 8_000_000
 
 
 class TooLarge(Exception):
@@ -94,7 +94,7 @@ def tabulate(secrets: Sequence[str], guesses: Scorer) -> Replies:
 
 
 def whole_table(whole: Replies) -> Table:
-    """A thread's own view of the shared table, with room for its narrowed copies."""
+    """A thread's own view of the shared table."""
     secrets, guesses, kinds, planes, replies, marks, _ = whole
     table: Table = Table(secrets, guesses, kinds, planes, replies, marks)
     table.columns, table.width = guesses, _padded(guesses)
@@ -105,11 +105,7 @@ def whole_table(whole: Replies) -> Table:
         table.column_of[index] = table.guess_of[index] = index
     for index in range(table.width // 64):
         table.ceiling[index] = kinds + 1
-    outer: Table = table
-    for share in INNER_SHARES:
-        room = len(replies) // share
-        outer.inner = Table(*whole[:4], zeros("H", room), zeros("H", room * planes))
-        outer = outer.inner
+    table.spare = max(SPARE_CELLS, len(replies) // 2)
     return table
 
 
@@ -118,7 +114,7 @@ class Table(Kernel):
     """A set of secrets is `members[first : first + size]`.
 
     `row_of` gives the offset of a secret's row. `column_of` is -1 for a guess that was left out.
-    No gain in a block of columns passes its `ceiling`.
+    No gain in a block of columns passes its `ceiling`. `spare` cells are left for inner tables.
     """
 
     def __init__(
@@ -127,9 +123,10 @@ class Table(Kernel):
         Kernel.__init__(self, int)
         self.kinds, self.planes, self.capacity = kinds, planes, len(replies)
         self.replies, self.marks = self.shorts(replies), self.shorts(marks)
+        self.secrets, self.guesses, self.spare = secrets, guesses, 0
         width = _padded(guesses)
         self.row_of = self.ints(secrets)
-        self.column_of, self.guess_of = self.ints(width), self.ints(width)
+        self.column_of, self.guess_of = self.ints(guesses), self.ints(width)
         self.ceiling = self.ints(width // BLOCK)
         self.gains = self.shorts(zeros("H", width))
         self.hashes, self.slots = self.uints(width), self.ints(4 * width)
@@ -212,21 +209,30 @@ class Table(Kernel):
 
     @cython.cfunc
     @cython.nogil
-    @cython.exceptval(check=False)
-    def narrow(
-        self, outer: Table, members: cython.p_int, first: cython.int, size: cython.int
-    ) -> cython.int:
-        """Copy a set's rows from `outer`, whose `gains` are the set's. 0 says there is no room.
+    @cython.exceptval(-1, check=False)
+    def narrow(self, members: cython.p_int, first: cython.int, size: cython.int) -> cython.int:
+        """Copy the rows of a set, whose `gains` these are, to `inner`. 0 says there is no room.
 
         Of equal columns only the lowest guess is kept. Columns are put in order of falling gain,
         and a subset gains no more than the set, so `best_column` can stop early.
         """
-        if size * 64 > self.capacity:
+        cells: cython.Py_ssize_t = size
+        cells *= _padded(self.columns)
+        if cells > self.spare:
             return 0
+        if self.inner is None or cells > self.inner.capacity:
+            with cython.gil:
+                _enlarge_inner(self, cells)
+        return self.inner.copy(self, members, first, size)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def copy(
+        self, outer: Table, members: cython.p_int, first: cython.int, size: cython.int
+    ) -> cython.int:
         kept: cython.int = _drop_repeats(self, outer, members, first, size)
         self.columns, self.width = kept, _padded(kept)
-        if size * self.width > self.capacity:
-            return 0
         _sort_columns(self, outer)
         replies: cython.p_ushort = self.replies
         marks: cython.p_ushort = self.marks
@@ -245,6 +251,18 @@ class Table(Kernel):
                     marks[plane * self.capacity + new + column] = 0
             _mark(replies, marks, self.capacity, new, kept)
         return 1
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def _enlarge_inner(table: Table, cells: cython.Py_ssize_t) -> cython.int:
+    room = min(cells * 3 // 2, table.spare)
+    if table.inner is not None:
+        room = max(room, table.inner.capacity)
+    arrays = zeros("H", room), zeros("H", room * table.planes)
+    table.inner = Table(table.secrets, table.guesses, table.kinds, table.planes, *arrays)
+    table.inner.spare = table.spare - room - 10 * table.guesses
+    return 0
 
 
 @cython.cfunc
