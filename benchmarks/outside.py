@@ -4,11 +4,16 @@ A time-out counts as its limit, on either side. A peer is also stopped once a pu
 `--margin` times the target, so the means understate a large lead.
 """
 
+from collections import Counter
 from statistics import geometric_mean
+from time import thread_time
+from typing import Any
+from unittest.mock import patch
 
 import click
 
 import numbermind_cp as nm
+from numbermind_cp.backends import conquer
 from numbermind_cp.cli.output import duration
 
 from .contest import Timing, contest
@@ -20,6 +25,32 @@ from .targets import cases, report, timed
 CONTESTS = {"cpsat": (["textbook"], 5), "sat": (["clasp", "minicard", "cadical"], 2)}
 # A peer's time takes a moment to arrive from its process.
 REPORTING_SECONDS = 0.05
+
+
+class WatchedCubes(conquer.Cubes):
+    """Adds up how the work is shared. The solver's time includes loading and failed tries."""
+
+    tally: Counter[str] = Counter()
+
+    def search(self, threads: int) -> None:
+        try:
+            super().search(threads)
+        finally:
+            self.tally["dropped"] += self.lookahead.refuted
+
+    def take(self) -> Any:
+        started = thread_time()
+        cube = super().take()
+        self.tally["splitting"] += thread_time() - started
+        return cube
+
+    def search_cube(self, cube: Any, lane: Any) -> int | None:
+        started, conflicts = thread_time(), None
+        try:
+            return (conflicts := super().search_cube(cube, lane))
+        finally:
+            self.tally["solving"] += thread_time() - started
+            self.tally.update(searched=conflicts is not None, conflicts=conflicts or 0)
 
 
 @click.command(context_settings={"show_default": True})
@@ -44,13 +75,22 @@ def main(seed: int, seeds: int, families: tuple[str, ...], limit: float, margin:
             for each in range(first, first + seeds)
         }
         for backend, (peers, target) in CONTESTS.items():
+            WatchedCubes.tally.clear()
             ratios = [_ratio(*named, backend, limit, margin * target) for named in puzzles.items()]
             what = f"{backend} over {' or '.join(peers)}, on {family}"
             report(what, geometric_mean(ratios), "x", at_least=target)
+            if (tally := WatchedCubes.tally)["solving"]:
+                share = 100 * tally["solving"] / (tally["solving"] + tally["splitting"])
+                report("  the solver's share of the time after presolve", share, "%")
+                print(
+                    f"  it searched {tally['searched']:,} cubes with {tally['conflicts']:,} "
+                    f"conflicts, and the bound dropped {tally['dropped']:,} branches"
+                )
 
 
 def _ratio(name: str, puzzle: nm.Puzzle, backend: str, limit: float, lead: float) -> float:
-    seconds, result = timed(lambda: nm.solve(puzzle, backend=backend, time_limit=limit))
+    with patch.object(conquer, "Cubes", WatchedCubes):
+        seconds, result = timed(lambda: nm.solve(puzzle, backend=backend, time_limit=limit))
     if seconds < 0.1:
         seconds = timed(lambda: nm.solve(puzzle, backend=backend), 3)[0]
     seconds = min(seconds, limit)

@@ -104,13 +104,13 @@ def test_repeated_encoding_leaks_no_memory():
 def cubes(monkeypatch):
     """Cubes so small, and so soon given up, that tiny Models have several. Lists the outcomes."""
     outcomes = []
-    give_back = conquer._Cubes._give_back
+    give_back = conquer.Cubes._give_back
 
     def noting(self, cube, conflicts):
         outcomes.append(conflicts)
         give_back(self, cube, conflicts)
 
-    monkeypatch.setattr(conquer._Cubes, "_give_back", noting)
+    monkeypatch.setattr(conquer.Cubes, "_give_back", noting)
     monkeypatch.setattr(conquer, "FIRST_ENTROPY", 1.5)
     monkeypatch.setattr(fits, "suits_newton", lambda model: model.rows > 0)
     return outcomes
@@ -147,7 +147,9 @@ def test_a_cube_that_is_given_up_is_split_and_searched(backend, cubes, monkeypat
 
 
 @pytest.mark.parametrize("backend", ["cpsat", "sat"])
-def test_the_solver_does_the_search_of_a_hard_puzzle(backend, cubes, euler, monkeypatch):
+def test_the_solver_meets_conflicts_in_the_cubes_of_a_hard_puzzle(
+    backend, cubes, euler, monkeypatch
+):
     monkeypatch.setattr(conquer, "FIRST_ENTROPY", 18)
     result = nm.solve(euler, backend=backend, workers=1)
     assert (result.status, result.solutions) == ("unique", ("4640261571849533",))

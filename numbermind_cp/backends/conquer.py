@@ -3,7 +3,8 @@
 A clause learner cannot see that several rows contradict each other only in sum, and CP-SAT's LP
 sees it slowly. So the lookahead splits the Model where the weighted bound gains most, and the
 solver searches each cube that the bound leaves open. It finds every solution, and refutes each
-blocking clause in that solution's cube.
+blocking clause in that solution's cube. With few symbols, the bound refutes far more branches
+than it leaves open; `benchmarks.outside` counts both.
 """
 
 import math
@@ -25,8 +26,8 @@ FIRST_ENTROPY = 18.0
 # The next cube's entropy moves by this much for each factor of e by which the last one's
 # conflicts missed their aim.
 CORRECTION = 0.7
-# A cube is split further once it has taken this many times the aim. That limit then grows, so
-# that a hard core which splitting does not reach is searched to the end in time.
+# A cube is split further once it has taken this many times the aim. That limit grows while
+# cubes keep failing, so a hard core that splitting does not reach is still searched to the end.
 PATIENCE = 6
 PATIENCE_GROWTH = 1.05
 
@@ -73,12 +74,12 @@ def conquer(
         if aim is None:
             solver(outlet, model, found, None)
         else:
-            _Cubes(outlet, model, solver, found, aim).search(threads)
+            Cubes(outlet, model, solver, found, aim).search(threads)
         outlet.check()
         outlet.send(Answer(None, backend))
 
 
-class _Cubes:
+class Cubes:
     """Each thread takes the next cube and searches it. `_turn` guards all else."""
 
     def __init__(
@@ -94,9 +95,9 @@ class _Cubes:
         self._outlet = outlet
         self._solver = solver
         self._found = found
-        self._lookahead = Lookahead(model, FIRST_ENTROPY, outlet.check)
+        self.lookahead = Lookahead(model, FIRST_ENTROPY, outlet.check)
         self._aim = aim
-        self._limit: float = PATIENCE * aim
+        self._patience: float = PATIENCE
         self._turn = Condition()
         self._busy = 0
         self._found_before: set[Assignment] = set()
@@ -121,18 +122,18 @@ class _Cubes:
 
     def _work(self, lane: Outlet) -> None:
         try:
-            while (cube := self._take()) is not None:
-                self._give_back(cube, self._search(cube, lane))
+            while (cube := self.take()) is not None:
+                self._give_back(cube, self.search_cube(cube, lane))
         except Exception as failure:
             with self._turn:
                 self._failures.append(failure)
                 self._turn.notify_all()
 
-    def _take(self) -> "Cube | None":
+    def take(self) -> "Cube | None":
         with self._turn:
             while not self._failures:
                 self._outlet.check()
-                if (cube := self._lookahead.next_cube()) is not None:
+                if (cube := self.lookahead.next_cube()) is not None:
                     self._busy += 1
                     return cube
                 if not self._busy:
@@ -141,7 +142,7 @@ class _Cubes:
                 self._turn.wait()
             return None
 
-    def _search(self, cube: "Cube", lane: Outlet) -> int | None:
+    def search_cube(self, cube: "Cube", lane: Outlet) -> int | None:
         solutions: list[Assignment] = []
 
         def found(assignment: Assignment) -> None:
@@ -150,20 +151,22 @@ class _Cubes:
                 if solutions[-1] not in self._found_before:
                     self._found(solutions[-1])
 
-        conflicts = self._solver(lane, cube.model, found, round(self._limit))
+        conflicts = self._solver(lane, cube.model, found, round(self._patience * self._aim))
         if conflicts is None:
             # The cube's parts will give these again.
             self._found_before.update(solutions)
         return conflicts
 
     def _give_back(self, cube: "Cube", conflicts: int | None) -> None:
-        lookahead = self._lookahead
+        lookahead = self.lookahead
         with self._turn:
             if conflicts is None:
                 lookahead.pending.append(cube.branch)
-                self._limit *= PATIENCE_GROWTH
+                self._patience *= PATIENCE_GROWTH
                 lookahead.largest = min(lookahead.largest, cube.entropy - 2)
             else:
-                lookahead.largest += CORRECTION * math.log(self._aim / (conflicts + self._aim / 8))
+                self._patience = max(PATIENCE, self._patience / PATIENCE_GROWTH)
+                aim = self._aim
+                lookahead.largest += CORRECTION * math.log(aim / (conflicts + aim / 8))
             self._busy -= 1
             self._turn.notify_all()

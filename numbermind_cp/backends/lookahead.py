@@ -27,7 +27,7 @@ from ..search.fits import bound_kind
 
 KEPT_LEVELS = cython.declare(cython.int, 16)
 COLD_EFFORT = cython.declare(cython.int, 10)
-# Each branch that the bound refutes makes cubes larger, so the search stays the solver's.
+# Each branch that the bound refutes makes cubes larger, so the solver always gets a turn.
 REFUTATION_GROWTH = cython.declare(cython.double, 0.03)
 
 
@@ -57,7 +57,7 @@ class Cube(NamedTuple):
 class Lookahead:
     """The branches in `pending` and the cubes given out never overlap, and miss no solution.
 
-    A branch is split until its entropy is at most `largest`.
+    A branch is split until its entropy is at most `largest`, unless the bound refutes it first.
     """
 
     state: Domains
@@ -67,6 +67,7 @@ class Lookahead:
     new_cell: cython.p_int
     pending = cython.declare(list, visibility="readonly")
     largest = cython.declare(cython.double, visibility="public")
+    refuted = cython.declare(cython.longlong, visibility="readonly")
 
     def __init__(self, model: Model, largest: float, poll: Callable[[], None]) -> None:
         self.state = Domains(model, poll)
@@ -76,6 +77,7 @@ class Lookahead:
         self.new_cell = self.state.ints(model.cells)
         self.pending = [Branch((), 0, None, 0)]
         self.largest = largest
+        self.refuted = 0
 
     def next_cube(self) -> Cube | None:
         """Follow the likeliest branches down to a cube. None if no branch is left."""
@@ -95,6 +97,7 @@ class Lookahead:
                     branch = Branch(state.steps(state.mark), state.mark, None, depth)
                     return Cube(branch, entropy, *_what_is_left(self, state))
                 depth = _descend(self, state, depth)
+            self.refuted += 1
             self.largest += REFUTATION_GROWTH
         return None
 
