@@ -46,8 +46,10 @@ SOFTNESS = cython.declare(cython.double, 0.3)
 COOLING = cython.declare(cython.double, 0.6)
 # A node with more than exp(this) expected solutions would overflow the table.
 PLENTY = cython.declare(cython.double, 2)
-# Each failure in a row doubles the rest before the next attempt, up to 2^this nodes.
+# Each failure doubles the rest before the next attempt, up to 2^this nodes.
 MOST_FAILURES = cython.declare(cython.int, 10)
+# Each flip that the equations cannot tell from others doubles the work of checking a match.
+MOST_DEPENDENT = cython.declare(cython.int, 4)
 MOST_SPARE = cython.declare(cython.double, 6)
 NO_TABLE = cython.declare(cython.int, 2**30)
 
@@ -57,6 +59,7 @@ class MeetInMiddle:
     """Each candidate is a bit, and `support` has for each cell the candidates that allow it.
 
     The table holds from the node where it was made, at `table_depth` and `table_mark`, down.
+    While tables come out empty the search is `barren`, and need not ask if solutions abound.
     `spare` equations get no free flip: more of them mean longer lists but fewer false matches.
     """
 
@@ -134,8 +137,13 @@ def _make_table(meeting: MeetInMiddle, flips: Flips, state: Domains) -> cython.i
     meeting.candidates = 0
     if not flips.gather(free):
         return 1
-    if _length(flips.log_sets - SHARPENING) > allowed or _abounds(meeting, flips, state):
-        return 0
+    excess: cython.double = flips.log_sets - SHARPENING - 2 * log(allowed / 2)
+    if excess > 0:
+        return _rest(meeting, excess / 6)
+    if not meeting.barren and _length(flips.log_sets) > SHORT:
+        excess = _log_solutions(meeting, flips, state) - PLENTY
+        if excess > 0:
+            return _rest(meeting, excess / 2)
     softness: cython.double = SOFTNESS
     worthwhile: cython.double = SHORT
     while _length(flips.log_sets) > worthwhile:
@@ -147,9 +155,9 @@ def _make_table(meeting: MeetInMiddle, flips: Flips, state: Domains) -> cython.i
     if _length(flips.log_sets) > 2 * allowed:
         return 0
     meeting.hashes.choose(flips, state)
-    if meeting.hashes.unhashed > equations + free or not _line_up(
-        meeting, flips, meeting.sets, state
-    ):
+    if meeting.hashes.dependent > MOST_DEPENDENT:
+        return _fail(meeting)
+    if not _line_up(meeting, flips, meeting.sets, state):
         return _fail(meeting)
     length: cython.double = meeting.sets.plan()
     if length > 4 * allowed:
@@ -157,7 +165,7 @@ def _make_table(meeting: MeetInMiddle, flips: Flips, state: Domains) -> cython.i
     meeting.listed += cython.cast(cython.longlong, length)
     if not meeting.sets.match() or not _tabulate(meeting, flips, meeting.sets, state):
         return _fail(meeting)
-    meeting.failures = 0
+    meeting.failures = max(0, meeting.failures - 1)
     meeting.barren = not meeting.candidates
     # Checking a match takes as long as listing 70 sets, and a spare equation costs a quarter more.
     if 150 * (meeting.sets.matches - 8) > length:
@@ -177,16 +185,20 @@ def _length(log_sets: cython.double) -> cython.double:
 
 @cython.cfunc
 @cython.nogil
-@cython.exceptval(-1, check=False)
-def _abounds(meeting: MeetInMiddle, flips: Flips, state: Domains) -> cython.int:
-    """Whether too many solutions are expected. If so, rest until the walk is nearer to one."""
-    if meeting.barren or _length(flips.log_sets) <= SHORT:
-        return 0
-    # Each equation that holds modulo 2 by itself doubles the solutions.
+@cython.exceptval(-1, check=True)
+def _log_solutions(meeting: MeetInMiddle, flips: Flips, state: Domains) -> cython.double:
+    """An estimate. Each equation that the others imply modulo 2 doubles the solutions."""
     meeting.hashes.choose(flips, state)
-    excess: cython.double = flips.log_solutions(state) + meeting.hashes.halvings * log(2) - PLENTY
-    meeting.resting = cython.cast(cython.int, max(0, min(excess / 2, 100)))
-    return excess > 0
+    return flips.log_solutions(state) + meeting.hashes.halvings * log(2)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _rest(meeting: MeetInMiddle, nodes: cython.double) -> cython.int:
+    """Make no table for so many nodes, in which the walk is not likely to get deep enough."""
+    meeting.resting = cython.cast(cython.int, min(nodes, 30))
+    return 0
 
 
 @cython.cfunc
@@ -195,7 +207,7 @@ def _abounds(meeting: MeetInMiddle, flips: Flips, state: Domains) -> cython.int:
 def _fail(meeting: MeetInMiddle) -> cython.int:
     """Solutions abound, or the hash is too weak. Rest, and then try less with more equations."""
     meeting.failed_at = meeting.state.work
-    meeting.resting = (1 << meeting.failures) - 1
+    meeting.resting = 2 << meeting.failures
     meeting.failures = min(meeting.failures + 1, MOST_FAILURES)
     meeting.spare = min(meeting.spare + 1, MOST_SPARE)
     meeting.barren = False

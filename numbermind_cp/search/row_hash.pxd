@@ -5,7 +5,7 @@ from numbermind_cp.search.flips cimport Flips
 cdef class RowHash:
     cdef unsigned int* of_flip
     cdef unsigned int target
-    cdef int unhashed, halvings
+    cdef int unhashed, dependent, halvings
 
     cdef Py_ssize_t width
     cdef unsigned int* incidence

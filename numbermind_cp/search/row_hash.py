@@ -30,7 +30,8 @@ PATIENCE = cython.declare(cython.int, 400)
 class RowHash:
     """The hashes `of_flip` of a solution add up to `target`.
 
-    `change` is what each flip adds to the rows, and `missing` is what the rows lack.
+    `change` is what each flip adds to the rows, and `missing` is what the rows lack. Of the
+    `unhashed` flips, `dependent` are sums of earlier ones. Elimination halved `halvings` lines.
     """
 
     def __init__(self, state: Domains) -> None:
@@ -62,10 +63,11 @@ class RowHash:
         below: cython.int
         _gather(self, flips, state)
         self.free = self.solved_from = flips.free
-        self.halvings = 0
+        self.halvings = self.dependent = 0
         for index in range(self.free):
             pivot: cython.int = _normalise(self, index * width)
             self.pivot_of[index] = pivot
+            self.dependent += pivot < 0
             for below in range(index + 1, self.free if pivot >= 0 else 0):
                 _subtract(self.matrix, below * width, index * width, pivot, width)
         _solve(self, self.free)
@@ -78,6 +80,7 @@ class RowHash:
             self.of_flip[cell] = _hash(self, self.free, self.change, cell)
             self.unhashed_cell[self.unhashed] = cell
             self.unhashed += self.of_flip[cell] == 0
+        self.dependent += self.unhashed - self.free
         return state.spend((self.free * self.free // 6 + flips.count) * width + 500)
 
     @cython.cfunc

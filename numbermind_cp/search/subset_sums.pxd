@@ -14,7 +14,7 @@ cdef class SubsetSums:
     cdef int* source
     cdef float* ways
     cdef int* bucket_start
-    cdef Py_ssize_t sizes[2]
+    cdef int* sizes
     cdef unsigned int* sums
     cdef unsigned int* sieve
     cdef unsigned int* kept

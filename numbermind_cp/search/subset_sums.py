@@ -49,6 +49,7 @@ class SubsetSums:
         self.limit = kernel.ints(2 * most_items)
         self.source = kernel.ints(2 * most_items)
         self.bucket_start = kernel.ints(2 * (most_budget + 1))
+        self.sizes = kernel.ints(2)
         self.ways_room = self.sums_room = self.kept_room = 0
 
     @cython.cfunc
