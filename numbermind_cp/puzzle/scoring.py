@@ -143,13 +143,17 @@ class Scoring:
             return f"has the empty range {shown}"
         if self.feedback != "exact":
             return f"claims {shown} in {plural(self.length, 'position')}"
-        if self.marked:
-            return f"has the score {shown}, which --points and --penalty as given cannot produce"
+        if self.marked or isinstance(score, Percent):
+            return (
+                f"has the score {shown}, which the marking scheme cannot produce: check --points "
+                "and --penalty, and leave a dropped or regraded question out with --questions"
+            )
         options = "--penalty" if shown.startswith("-") else "--points or --penalty"
+        percentage = not isinstance(score, tuple) and self.length < score <= 100 and score > 10
         return (
             f"claims {shown} matches in {plural(self.length, 'position')}; "
             f"if a match is not simply one point, pass {options}"
-        )
+        ) + "; a percentage needs its % sign" * percentage
 
 
 def _points(stated: Any, length: int) -> tuple[Number, ...]:
@@ -161,7 +165,10 @@ def _points(stated: Any, length: int) -> tuple[Number, ...]:
     items = listed(stated, "the points") if isinstance(stated, Iterable) else [stated]
     points = tuple(exact_number(item, "each of the points") for item in items)
     if len(points) not in (1, length):
-        raise InputError(f"there are {len(points)} points for {plural(length, 'position')}")
+        raise InputError(
+            f"there are {len(points)} points for {plural(length, 'position')}: "
+            "give one for each, or one for all, with decimals like 2.5"
+        )
     if min(points) < 0 or not max(points):
         raise InputError("points cannot be negative, nor all 0")
     return points * (length // len(points))
