@@ -1,5 +1,6 @@
 """Every command on the example of every game, against brute force."""
 
+import io
 import json
 from functools import cache
 from itertools import permutations
@@ -101,6 +102,38 @@ def test_suggest_keeps_the_rules(game):
     result = game.run("suggest", game.unfinished, "--workers", 1)
     puzzle = game.puzzle
     assert puzzle.pairing or keeps_rules(puzzle, result["guess"])
+
+
+def test_strategy_wins_against_every_secret(game):
+    result = game.run("strategy", game.unfinished, "--workers", 1, "--time-limit", 5)
+    assert result["won"] == result["secrets"] == len(game.left)
+
+
+def test_play_takes_the_last_turn(game, cli, monkeypatch, tmp_path):
+    monkeypatch.setattr(
+        "sys.stdin", io.TextIOWrapper(io.BytesIO(game.path.read_bytes().splitlines()[-1] + b"\n"))
+    )
+    code, out, _ = cli("play", game.unfinished, "--workers", 1, "--save", tmp_path / "game.txt")
+    assert code == 0 and "1 secret is left" in out
+    assert nm.load(tmp_path / "game.txt") == game.puzzle
+
+
+def test_read_prints_the_same_puzzle(game, cli):
+    code, out, _ = cli("read", game.path)
+    assert (code, nm.loads(out)) == (0, game.puzzle)
+
+
+def test_generate_makes_another_of_the_kind(game):
+    names = "symbols", "length", "positions", "distinct", "uses", "pairing", "candidates"
+    rules = {name: getattr(game.puzzle, name) for name in (*names, "feedback")}
+    made = nm.generate(secret=game.answer, seed=0, **rules).puzzle
+    assert nm.solve(made, backend="native").solutions == (game.answer,)
+
+
+def test_compare_agrees_on_all_the_examples(cli):
+    paths = [MODELS / f"{name}.txt" for name in ANSWERS]
+    code, out, _ = cli("compare", *paths, "--backend", "search", "--backend", "native")
+    assert (code, out.count("agree: unique")) == (0, len(ANSWERS))
 
 
 def test_every_export_is_written_and_clasp_finds_the_answer(game, cli, tmp_path):
