@@ -6,14 +6,14 @@ cdef void decay(float* out, float* gaps, Py_ssize_t size) noexcept nogil
 
 cdef class Bound:
     cdef Domains state
-    cdef float* weights
-    cdef float* kept_weights
+    cdef float* multipliers
+    cdef float* kept_multipliers
     cdef int kept_levels
     cdef int* picks
     cdef double taken_share
     cdef readonly long long scale
     cdef float* shrink
-    cdef long long* fixed_weights
+    cdef long long* rounded
     cdef long long* cell_weight
 
     cdef int tighten(self, int effort) except -1 nogil

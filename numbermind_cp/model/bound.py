@@ -1,16 +1,20 @@
-"""The weighted bound, in exact integer arithmetic.
+"""The weighted bound: a Lagrangian bound with reduced-cost fixing, in exact integer arithmetic.
 
-Give each row t an integer weight y[t], and each cell the sum w of y[t] * coefficient. In a
-solution the true cells weigh at least sum(y[t] * m[t]), where m[t] is the row's `low` for a
-positive weight and its `high` for a negative one. So
+Give each row t an integer multiplier y[t]. A cell's weight is the sum of y[t] * coefficient over
+its rows. In a solution the true cells weigh at least sum(y[t] * m[t]), where m[t] is the row's
+`low` for a positive multiplier and its `high` for a negative one. So
 
-    slack = sum over open positions of (the largest w of a live cell) - sum(y[t] * m[t])
+    slack = sum over open positions of (the largest weight of a live cell) - sum(y[t] * m[t])
 
 is never negative above a solution, and no solution uses a cell that lies more than `slack` below
-the largest of its position. That holds for any weights: floating point only finds good ones.
+the heaviest of its position. That holds for any multipliers: floating point only finds good ones.
 
-Good weights come from the maximum-entropy fit. Give each live cell a chance p in proportion to
-exp(w), and move the weights until each row expects its own count. The subclasses do this.
+Good ones come from the maximum-entropy fit. Give each live cell a chance in proportion to
+exp(weight), and move the multipliers until each row expects its own sum. That minimises
+
+    F(y) = sum over open positions of log(sum of exp(weight)) - sum(y[t] * m[t]),
+
+a smooth version of the slack. The subclasses do this. docs/design.md works an example.
 """
 
 # mypy: allow-untyped-decorators, no-warn-return-any
@@ -25,7 +29,7 @@ if cython.compiled:
 else:
     from .domains import Domains
 
-# The rounded multipliers resolve a fit to this part of one, and no multiplier passes the second.
+# A fitted multiplier is rounded to a multiple of 1 / RESOLUTION, or finer.
 RESOLUTION = cython.declare(cython.int, 4096)
 MAX_MULTIPLIER = cython.declare(cython.float, 1024)
 # The fits see each row shrunk until no coefficient is above this.
@@ -34,16 +38,20 @@ MAX_FITTED = cython.declare(cython.double, 8)
 
 @cython.cclass
 class Bound:
-    """Weights are kept for the last `kept_levels` branches, in a ring, so memory stays linear."""
+    """`multipliers` belong to the rows after each is multiplied by its `shrink`.
+
+    `rounded` holds them as integers for the rows as they are, and `scale` of those make 1.
+    Multipliers are kept for the last `kept_levels` branches, in a ring, so memory stays linear.
+    """
 
     def __init__(self, state: Domains, kept_levels: cython.int) -> None:
         self.state = state
-        self.weights = state.floats(state.rows + 8)
+        self.multipliers = state.floats(state.rows + 8)
         self.kept_levels = kept_levels
-        self.kept_weights = state.floats(kept_levels * state.rows)
+        self.kept_multipliers = state.floats(kept_levels * state.rows)
         self.picks = state.ints(state.groups + 1)
         self.taken_share = 0.5
-        self.fixed_weights = state.longs(state.rows)
+        self.rounded = state.longs(state.rows)
         self.cell_weight = state.longs(state.cells)
         self.shrink = state.floats(state.rows)
         self.scale = _choose_scales(self, state)
@@ -59,14 +67,14 @@ class Bound:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def fit(self, effort: cython.int) -> cython.int:
-        """Improve the weights, and leave the node as it is."""
+        """Improve the multipliers, and leave the node as it is."""
         raise NotImplementedError
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def weigh(self) -> cython.longlong:
-        """The exact slack. Leaves in `cell_weight` each live cell's w less its position's top."""
+        """The exact slack. Sets `cell_weight` to each live cell's weight less its group's top."""
         needed: cython.longlong = _weigh_rows(self, self.state)
         return _weigh_cells(self, self.state) - needed
 
@@ -74,7 +82,7 @@ class Bound:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def prune(self) -> cython.int:
-        """Ban what the present weights rule out, and propagate that; 0 refutes the node."""
+        """Ban what the present multipliers rule out, and propagate that; 0 refutes the node."""
         slack: cython.longlong = self.weigh()
         self.state.spend(self.state.entries // 2 + self.state.cells + 100)
         if slack < 0:
@@ -109,7 +117,7 @@ class Bound:
         start: cython.Py_ssize_t = level % self.kept_levels * self.state.rows
         row: cython.Py_ssize_t
         for row in range(self.state.rows):
-            self.kept_weights[start + row] = self.weights[row]
+            self.kept_multipliers[start + row] = self.multipliers[row]
         return 0
 
     @cython.cfunc
@@ -119,25 +127,27 @@ class Bound:
         start: cython.Py_ssize_t = level % self.kept_levels * self.state.rows
         row: cython.Py_ssize_t
         for row in range(self.state.rows):
-            self.weights[row] = self.kept_weights[start + row]
+            self.multipliers[row] = self.kept_multipliers[start + row]
         return 0
 
     def advise(
         self, live: Sequence[int], start: Sequence[int] | None, effort: cython.int
     ) -> tuple[Sequence[int], int]:
-        """Integer row weights for the node that has these live cells, and a cell to branch on.
+        """Integer multipliers for the node that has these live cells, and a cell to branch on.
 
-        Every group needs a live cell. Nothing is propagated, and the weights carry no claim.
+        Every group needs a live cell. Nothing is propagated, and the multipliers carry no claim.
         """
         state: Domains = self.state
         row: cython.int
         state.restrict(live)
         for row in range(state.rows):
-            self.weights[row] = 0 if start is None else start[row] / self.shrink[row] / self.scale
+            self.multipliers[row] = (
+                0 if start is None else start[row] / self.shrink[row] / self.scale
+            )
         self.fit(effort)
         self.choose(0)
         _weigh_rows(self, state)
-        return array("q", [self.fixed_weights[row] for row in range(state.rows)]), self.picks[0]
+        return array("q", [self.rounded[row] for row in range(state.rows)]), self.picks[0]
 
 
 @cython.cfunc
@@ -184,26 +194,23 @@ def _choose_scales(bound: Bound, state: Domains) -> cython.longlong:
 @cython.nogil
 @cython.exceptval(check=False)
 def _weigh_rows(bound: Bound, state: Domains) -> cython.longlong:
-    """Round the weights to integers, and give the least that the true cells must weigh."""
+    """Round the multipliers to integers, and give the least that the true cells must weigh."""
     total: cython.longlong = 0
     row: cython.Py_ssize_t
     for row in range(state.rows):
-        fitted: cython.double = max(-MAX_MULTIPLIER, min(MAX_MULTIPLIER, bound.weights[row]))
-        weight: cython.longlong = cython.cast(
-            cython.longlong, fitted * bound.shrink[row] * bound.scale
-        )
-        # Clamping the integer as well stops whatever a NaN has turned into.
-        most: cython.longlong = cython.cast(
-            cython.longlong, MAX_MULTIPLIER * bound.shrink[row] * bound.scale
-        )
-        weight = max(-most, min(most, weight))
+        unit: cython.double = 1.0 * bound.shrink[row] * bound.scale
+        fitted: cython.double = max(-MAX_MULTIPLIER, min(MAX_MULTIPLIER, bound.multipliers[row]))
+        multiplier: cython.longlong = cython.cast(cython.longlong, fitted * unit)
+        # The integer is clamped as well, since a NaN could have turned into anything.
+        most: cython.longlong = cython.cast(cython.longlong, MAX_MULTIPLIER * unit)
+        multiplier = max(-most, min(most, multiplier))
         if state.low[row] < state.high[row] and state.is_slack(row):
-            weight = 0
-        bound.fixed_weights[row] = weight
-        if weight > 0:
-            total += weight * max(0, min(state.low[row], state.reach[row] + 1))
+            multiplier = 0
+        bound.rounded[row] = multiplier
+        if multiplier > 0:
+            total += multiplier * max(0, min(state.low[row], state.reach[row] + 1))
         else:
-            total += weight * max(-1, min(state.high[row], state.reach[row]))
+            total += multiplier * max(-1, min(state.high[row], state.reach[row]))
     return total
 
 
@@ -211,8 +218,8 @@ def _weigh_rows(bound: Bound, state: Domains) -> cython.longlong:
 @cython.nogil
 @cython.exceptval(check=False)
 def _weigh_cells(bound: Bound, state: Domains) -> cython.longlong:
-    """The most that the open positions can weigh. Leaves each live cell's shortfall behind."""
-    fixed: cython.p_longlong = bound.fixed_weights
+    """The most that the open positions can weigh. Sets `cell_weight`."""
+    rounded: cython.p_longlong = bound.rounded
     weighted: cython.bint = state.weighted
     column_rows: cython.p_int = state.column_rows
     total: cython.longlong = 0
@@ -228,7 +235,7 @@ def _weigh_cells(bound: Bound, state: Domains) -> cython.longlong:
                 weight: cython.longlong = 0
                 for entry in range(state.column_start[cell], state.column_start[cell + 1]):
                     coefficient: cython.int = state.column_coefficients[entry] if weighted else 1
-                    weight += coefficient * fixed[column_rows[entry]]
+                    weight += coefficient * rounded[column_rows[entry]]
                 bound.cell_weight[cell] = weight
                 top = max(top, weight)
         total += state.remaining[group] * top

@@ -60,7 +60,8 @@ class Domains(Kernel):
         self.reach = self.ints(self.rows)
         self.open_groups = self.groups
         self.trail = self.ints(self.cells + sum(model.copies))
-        self.mark = 0
+        self.mark = self.floor = self.ceiling = self.widest = self.touched = 0
+        self.any_crowded = False
         with cython.nogil:
             _open_groups(self)
             _survey_rows(self)
@@ -211,7 +212,6 @@ def _survey_rows(state: Domains) -> cython.int:
     weighted: cython.bint = state.weighted
     entry: cython.Py_ssize_t
     row: cython.int
-    state.any_crowded = False
     for row in range(state.rows):
         reach: cython.int = 0
         largest: cython.int = 1
@@ -225,7 +225,7 @@ def _survey_rows(state: Domains) -> cython.int:
             crowded |= group <= previous
             previous = group
         state.reach[row], state.largest[row], state.crowded[row] = reach, largest, crowded
-        state.any_crowded |= crowded
+        state.any_crowded |= crowded != 0
         state.spend(5 * (state.row_start[row + 1] - state.row_start[row]))
     return 0
 

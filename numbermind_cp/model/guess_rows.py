@@ -1,5 +1,7 @@
 """Turn guesses into rows of cells."""
 
+# mypy: allow-untyped-decorators
+
 from __future__ import annotations
 
 from array import array

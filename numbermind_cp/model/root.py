@@ -37,7 +37,7 @@ def exclude(state: Domains, live: array[int]) -> bool:
 
 
 def tighten(bound: Bound, effort: cython.int) -> bool:
-    """Fit the weights, and ban what they rule out."""
+    """Fit the multipliers, and ban what they rule out."""
     with cython.nogil:
         feasible: cython.int = bound.tighten(effort)
     return feasible != 0

@@ -1,4 +1,7 @@
-"""Fit the weights one row at a time. Time and memory are linear, so this suits any size."""
+"""Fit the multipliers one row at a time: coordinate descent, or iterative scaling.
+
+Time and memory are linear in the entries, so this suits any size.
+"""
 
 # mypy: allow-untyped-decorators, no-warn-return-any
 
@@ -21,7 +24,10 @@ SETTLED = cython.declare(cython.double, 0.05)
 
 @cython.cclass
 class SweptBound(Bound):
-    """A live cell's chance is its `mass` over its group's `total`."""
+    """A live cell's chance is its `mass` over its group's `total`.
+
+    A row's `stiffness` is about 1 over the variance of its sum.
+    """
 
     mass: cython.p_double
     total: cython.p_double
@@ -46,7 +52,7 @@ class SweptBound(Bound):
     def tighten(self, effort: cython.int) -> cython.int:
         if not self.state.propagate():
             return 0
-        _shrink(self, self.state)
+        _soften(self, self.state)
         listed_at: cython.int = -1
         while effort > 0 and self.state.open_groups:
             effort -= 1
@@ -71,7 +77,7 @@ class SweptBound(Bound):
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def fit(self, effort: cython.int) -> cython.int:
-        _shrink(self, self.state)
+        _soften(self, self.state)
         _list_live_cells(self, self.state)
         return _fit(self, self.state, effort * SWEEPS_PER_ROUND)
 
@@ -79,11 +85,11 @@ class SweptBound(Bound):
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _shrink(bound: SweptBound, state: Domains) -> cython.void:
-    """A few sweeps get further from a softer copy of the parent's weights."""
+def _soften(bound: SweptBound, state: Domains) -> cython.void:
+    """A few sweeps get further from a softer copy of the parent's multipliers."""
     row: cython.Py_ssize_t
     for row in range(state.rows):
-        bound.weights[row] = 0.9 * bound.weights[row]
+        bound.multipliers[row] = 0.9 * bound.multipliers[row]
 
 
 @cython.cfunc
@@ -105,7 +111,7 @@ def _list_live_cells(bound: SweptBound, state: Domains) -> cython.int:
                     bound.live_coefficients[size] = state.row_coefficients[entry]
                 size += live[row_cells[entry]]
         else:
-            bound.weights[row] = 0
+            bound.multipliers[row] = 0
         bound.live_start[row + 1] = size
     return state.spend(state.entries)
 
@@ -148,7 +154,7 @@ def _set_masses(bound: SweptBound, state: Domains) -> cython.void:
                     share: cython.float = (
                         state.column_coefficients[entry] * bound.shrink[row] if weighted else 1
                     )
-                    weight += share * bound.weights[row]
+                    weight += share * bound.multipliers[row]
                 bound.mass[cell] = weight
                 top = max(top, weight)
         bound.total[group] = 0
@@ -165,7 +171,7 @@ def _set_masses(bound: SweptBound, state: Domains) -> cython.void:
 def _fit_row(
     bound: SweptBound, state: Domains, row: cython.Py_ssize_t, plain: cython.bint
 ) -> cython.void:
-    """An over-relaxed Newton step on one weight, towards whichever end of its row binds."""
+    """An over-relaxed Newton step on one multiplier, towards whichever end of its row binds."""
     mass: cython.p_double = bound.mass
     total: cython.p_double = bound.total
     weighted: cython.bint = not plain and state.weighted
@@ -186,13 +192,13 @@ def _fit_row(
         so_far, previous = so_far + mean, group
     shrink: cython.double = bound.shrink[row]
     variance = max(0, variance * shrink * shrink)
-    old: cython.double = bound.weights[row]
+    old: cython.double = bound.multipliers[row]
     rate: cython.double = 1.5 * shrink / (variance + 0.02)
     stride: cython.double = 2 / (shrink * state.largest[row])
     for_low: cython.double = old + min(stride, max(-stride, rate * (state.low[row] - expected)))
     for_high: cython.double = old + min(stride, max(-stride, rate * (state.high[row] - expected)))
     new: cython.double = min(for_low, 250.0) if for_low > 0 else max(min(for_high, 0.0), -250.0)
-    bound.weights[row] = new
+    bound.multipliers[row] = new
     bound.stiffness[row] = 1 / (variance + 0.1)
     bound.miss += (new - old) * (new - old) * (variance + 0.02)
     growths = cython.declare(cython.double[16])

@@ -1,6 +1,6 @@
 """What every kernel needs: raw buffers, and a meter that lets a deadline stop it."""
 
-# mypy: allow-untyped-decorators, no-warn-return-any
+# mypy: allow-untyped-decorators, no-warn-return-any, disable-error-code="name-defined, has-type"
 
 from __future__ import annotations
 

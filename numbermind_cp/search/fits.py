@@ -1,4 +1,4 @@
-"""Choose how the weights of the bound are fitted for a Model."""
+"""Choose how the multipliers of the bound are fitted for a Model."""
 
 from ..model.bound import Bound
 from ..model.model import Model

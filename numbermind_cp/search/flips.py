@@ -96,7 +96,7 @@ class Flips:
         The free cells of a group count as one, with the weight of the heaviest. That maximum is
         smoothed to `softness * log(sum of exp(weight / softness))`. Gather again afterwards.
         """
-        weights: cython.p_float = self.bound.weights
+        weights: cython.p_float = self.bound.multipliers
         width: cython.Py_ssize_t = self.width
         row: cython.Py_ssize_t
         before: cython.double = _fit(self, state, softness)

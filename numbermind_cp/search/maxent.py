@@ -20,12 +20,14 @@ ABSENT = cython.declare(cython.float, -1e9)
 class MaxEntropy:
     """Each open group is a lane, whose j-th live cell is at slot `j * lanes + lane`.
 
+    Slots j of all lanes make up layer j, along which the loops vectorise.
+
     A cell is measured against the first of its lane: its column is its rows less that cell's, and
     `target` is what the rows need beyond the first cells. A row with room between `low` and `high`
     gets a lane too, which fills all of that room or none. Filling it a unit at a time would add
     entropy, and pull the row towards the middle of its range.
 
-    `weight` is the cells' w, and `drift` is how w changes along the direction last aimed at.
+    `weight` holds the cells' weights, and `drift` how they change along the direction last aimed at.
     """
 
     def __init__(self, bound: Bound) -> None:
@@ -115,7 +117,7 @@ class MaxEntropy:
     @cython.nogil
     @cython.exceptval(check=False)
     def restart(self) -> cython.int:
-        """Set the weights to the direction last aimed at."""
+        """Take the direction last aimed at as the multipliers."""
         slot: cython.Py_ssize_t
         for slot in range(self.lanes * self.layers):
             self.weight[slot] = ABSENT

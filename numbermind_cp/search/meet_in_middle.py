@@ -95,10 +95,10 @@ class MeetInMiddle:
             return 1
         row: cython.int
         for row in range(self.state.rows):
-            self.fitted[row] = self.bound.weights[row]
+            self.fitted[row] = self.bound.multipliers[row]
         made: cython.int = _make_table(self, self.flips, self.state)
         for row in range(self.state.rows):
-            self.bound.weights[row] = self.fitted[row]
+            self.bound.multipliers[row] = self.fitted[row]
         if not made:
             return 1
         self.table_depth, self.table_mark = depth, self.state.mark

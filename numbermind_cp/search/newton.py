@@ -1,12 +1,12 @@
-"""Fit all weights at once, and branch by leverage. The cost is quadratic in the rows.
+"""Fit all multipliers at once, and branch by leverage. The cost is quadratic in the rows.
 
-The fit minimises F(y) = sum over positions of log(sum of exp(w)) - y . target, the dual of the
-largest entropy. Its gradient is the rows' misses, and its Hessian is their covariance C. Each
-branch factors C once; the nodes below use that factor to precondition conjugate gradients.
+The fit minimises the F of `model.bound`. Its gradient is each row's expected sum less its target,
+and its Hessian is the covariance C of those sums. Each branch factors C once; the nodes below use
+that factor to precondition conjugate gradients.
 
-The same factor tells what a branch is worth. Taking or banning a cell moves the expected counts,
+The same factor tells what a branch is worth. Taking or banning a cell moves the expected sums,
 and the entropy that it costs to move them back is half the squared length of that move under
-inverse(C). Branching where both sides lose most makes the tree 2 to 50 times smaller.
+inverse(C), its leverage. Branching where both sides lose most makes the tree far smaller.
 """
 
 # mypy: allow-untyped-decorators, no-warn-return-any
@@ -37,18 +37,22 @@ STEPS_BETWEEN_FACTORS = cython.declare(cython.int, 3)
 # A line search ends when the slope has fallen to this share, and goes no further than this.
 FLAT = cython.declare(cython.float, 0.15)
 LONGEST_STEP = cython.declare(cython.float, 20)
-# A slack this far below zero stays negative when the weights are rounded.
+# A slack this far below zero stays negative when the multipliers are rounded.
 REFUTED = cython.declare(cython.float, -0.02)
-# MaxEntropy below the first are left out of the covariance; branching looks between the other two.
+# A cell with a lower chance is left out of the covariance.
 NEGLIGIBLE = cython.declare(cython.float, 0.01)
+# The candidates for branching are the cells whose chance lies between these two.
 LIKELY = cython.declare(cython.float, 0.18)
 SURE = cython.declare(cython.float, 0.9)
-# A subtree has about exp(GROWTH * entropy) nodes. The cost of a move is damped by measurement.
+# A subtree has about exp(GROWTH * entropy) nodes, and a move of leverage h divides that by about
+# exp(MOVE_COST * h). Both numbers were tuned on random puzzles.
 GROWTH = cython.declare(cython.float, 0.42)
 MOVE_COST = cython.declare(cython.float, 0.18)
-# The share of the positions that one fit may settle, when solutions abound by this margin.
+# Where the entropy is over MARGIN times what the rows take away, solutions are plentiful. One fit
+# may then choose cells for up to HASTE of the open positions.
 HASTE = cython.declare(cython.float, 0.4)
 MARGIN = cython.declare(cython.float, 1.1)
+# A score is at most 2, so this marks a candidate that is not to be picked.
 RULED_OUT = cython.declare(cython.float, 3)
 
 
@@ -165,11 +169,11 @@ def _dot(left: cython.p_float, right: cython.p_float, width: cython.Py_ssize_t) 
 def _start(bound: NewtonBound, node: MaxEntropy, state: Domains) -> cython.int:
     row: cython.Py_ssize_t
     for row in range(state.rows):
-        bound.weights[row] = bound.weights[row] if state.reach[row] else 0
+        bound.multipliers[row] = bound.multipliers[row] if state.reach[row] else 0
     node.gather(state)
-    node.aim(bound.weights)
+    node.aim(bound.multipliers)
     node.restart()
-    bound.slack = node.heaviest - _dot(bound.weights, node.target, node.width)
+    bound.slack = node.heaviest - _dot(bound.multipliers, node.target, node.width)
     return state.spend(node.height * node.width // 4 + 4 * state.cells + 500)
 
 
@@ -210,7 +214,7 @@ def _line_search(bound: NewtonBound, node: MaxEntropy) -> cython.void:
     """Newton steps along the direction, kept between the points that are known to bracket."""
     pull: cython.float = _dot(bound.direction, node.target, node.width)
     length: cython.float = _dot(bound.direction, bound.direction, node.width)
-    needed: cython.float = _dot(bound.weights, node.target, node.width)
+    needed: cython.float = _dot(bound.multipliers, node.target, node.width)
     node.aim(bound.direction)
     node.measure()
     first_fall: cython.float = abs(pull - node.slope)
@@ -238,7 +242,7 @@ def _line_search(bound: NewtonBound, node: MaxEntropy) -> cython.void:
             break
     row: cython.Py_ssize_t
     for row in range(node.width & ~7):
-        bound.weights[row] += distance * bound.direction[row]
+        bound.multipliers[row] += distance * bound.direction[row]
 
 
 @cython.cfunc
@@ -337,7 +341,7 @@ def _score(bound: NewtonBound, node: MaxEntropy) -> cython.void:
     for index in range(bound.candidates):
         chance: cython.float = min(node.chance[bound.move_slot[index]], 0.999)
         odds: cython.float = chance / (1 - chance)
-        # The cell's own share of the covariance goes with it.
+        # Once the cell is decided it no longer varies, so it cannot help to move the sums back.
         left: cython.float = max(0.02, 1 - odds * bound.score[index])
         cost: cython.float = MOVE_COST * bound.score[index] / left
         bound.taken[index] = exp(GROWTH * log(chance) - min(50, cost))

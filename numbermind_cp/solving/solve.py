@@ -194,7 +194,7 @@ class _Run:
             by_elimination(puzzle, self._secrets.latest) if status == "unique" else (),
         )
 
-    def _keep(self, secret: str) -> None:
+    def _keep(self, secret: Secret) -> None:
         if self._on_solution is None or self._found < 2:
             self._kept.append(secret)
         if self._on_solution is not None:
