@@ -175,6 +175,12 @@ class Terminal:
         before, _, self._unread = self._unread.partition(text.encode())
         return before.decode() + text
 
+    def press_ctrl_c(self):
+        """Python misses a signal that comes just as it starts to read, so it may take two."""
+        self.process.send_signal(signal.SIGINT)
+        if not select.select([self._end], [], [], 3)[0]:
+            self.process.send_signal(signal.SIGINT)
+
     def type(self, line):
         os.write(self._end, line.encode() + b"\n")
 
@@ -186,7 +192,7 @@ def test_ctrl_c_on_a_terminal_loses_no_turn(saved, tmp_path):
         terminal.type("123 0 0")
         screen = terminal.expect("> ")
         assert screen.count("123 0 0") == 1 and "Certain: 444" in screen
-        terminal.process.send_signal(signal.SIGINT)
+        terminal.press_ctrl_c()
         terminal.expect("Interrupted")
         assert terminal.process.wait(60) == 130
     assert brute_force(nm.load(out_file)) == ["444"]
@@ -196,7 +202,7 @@ def test_progress_shows_on_a_terminal_and_gives_way_to_the_result(saved):
     with Terminal("strategy", saved("alphabet: 1-5\nlength: 5\n"), "--workers", 2) as terminal:
         terminal.expect("best total so far")
         terminal.expect("Ctrl-C stops")
-        terminal.process.send_signal(signal.SIGINT)
+        terminal.press_ctrl_c()
         screen = terminal.expect("Not proved optimal")
         erase_line, show_cursor = "\x1b[2K", "\x1b[?25h"
         assert erase_line in screen and show_cursor in screen
