@@ -129,11 +129,9 @@ def _make_table(meeting: MeetInMiddle, flips: Flips, state: Domains) -> cython.i
     free: cython.int = equations - cython.cast(cython.int, meeting.spare + 0.5)
     if free < 0:
         return 0
+    allowed: cython.double = min(MOST_LENGTH, FIRST_LENGTH + state.work - meeting.failed_at)
     # With more equations than open positions, a branch prunes so well that short lists are best.
-    roomy: cython.double = min(1.0, state.open_groups / (equations + 0.5))
-    allowed: cython.double = min(
-        MOST_LENGTH * roomy * roomy * roomy * roomy, FIRST_LENGTH + state.work - meeting.failed_at
-    )
+    allowed *= exp(4 * log(min(1.0, state.open_groups / (equations + 0.5))))
     meeting.candidates = 0
     if not flips.gather(free):
         return 1
