@@ -27,7 +27,7 @@ class MaxEntropy:
     gets a lane too, which fills all of that room or none. Filling it a unit at a time would add
     entropy, and pull the row towards the middle of its range.
 
-    `weight` holds the cells' weights, and `drift` how they change along the direction last aimed at.
+    `drift` is how each cell's `weight` changes along the direction last aimed at.
     """
 
     def __init__(self, bound: Bound) -> None:
