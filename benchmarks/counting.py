@@ -26,9 +26,9 @@ from .families import planted, real_sheets
 from .targets import MODELS, cases, command, report, run_parts, timed
 
 SAMPLING_SEEDS = 10
-SAMPLED_SIZES = [("uniform", 24, 4, 8), ("euler", 16, 10, 16), ("exam", 100, 4, 4)]
+SAMPLED_SIZES = [("uniform", 24, 4, 8), ("euler", 16, 10, 16)]
 # Sheets and seeds at which listing still gives the exact odds.
-REAL_SAMPLES = [(13, 1), (16, 5)]
+REAL_SAMPLES = [(16, 20), (16, 24)]
 ERROR_SEEDS = 3
 ERROR_SIZES = [
     ("uniform", 100, 4, 4),
@@ -199,7 +199,7 @@ def sampling_error() -> None:
     """Sampled odds against exact ones, in stated standard errors. Honest ones give about 1."""
     puzzles = {"{} {}x{}x{}".format(*size): planted(*size, 0)[0] for size in SAMPLED_SIZES}
     for sheets, seed in REAL_SAMPLES if cases() else ():
-        puzzles[f"{sheets} real sheets"] = real_sheets(100, sheets, random.Random(seed))
+        puzzles[f"{sheets} real sheets, {seed}"] = real_sheets(100, sheets, random.Random(seed))
     print(f"{'puzzle':<20}{'log10 count':>12}{'count: mean':>13}{'rms':>6}{'worst chance':>14}")
     for name, puzzle in puzzles.items():
         exact = nm.odds(puzzle, time_limit=None)

@@ -277,7 +277,8 @@ def test_stated_errors_match_the_true_ones(size, monkeypatch):
     puzzle = planted(*size)[0] if size else rounded_exam()
     exact = nm.odds(puzzle)
     without_exact_counts(monkeypatch)
-    monkeypatch.setattr("numbermind_cp.counting.monte_carlo.FIRST_WIDTH", 200)
+    monkeypatch.setattr("numbermind_cp.counting.monte_carlo.FIRST_WIDTH", 300)
+    monkeypatch.setattr("numbermind_cp.counting.route.MOST_COMBINATIONS", 2000)
     monkeypatch.setattr(Portfolio, "raise_lower_bound", lambda *_: None)
     count_misses, chance_misses = [], []
     for seed in range(8):

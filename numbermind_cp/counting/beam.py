@@ -39,7 +39,8 @@ class Course(NamedTuple):
 
     For each move: its `chance` and `multiplicity`, and its `column`, with a value for each row.
     For the positions after each one: the `least` and `most` that they add to each row, the `mean`,
-    and the `precision` matrix, which is the inverse of the covariance. These are 32-bit floats.
+    and the `precision` matrix, which is the inverse of the covariance. A position's table may fill the
+    share `breadth` of the beam's width. These are all 32-bit floats.
 
     A state's hash is the sum of the hashes of its moves. From position `first_filtered` on, if a
     state can be completed, the bit of `completable` that its hash's lowest bits name is set.
@@ -57,6 +58,7 @@ class Course(NamedTuple):
     most: array[float]
     mean: array[float]
     precision: array[float]
+    breadth: array[float]
 
 
 class Run(NamedTuple):
@@ -90,6 +92,7 @@ class Beam(Kernel):
     most: cython.p_float
     mean: cython.p_float
     precision: cython.p_float
+    breadth: cython.p_float
     move_hash: cython.p_longlong
     move_sums: cython.p_double
     first_filtered: cython.Py_ssize_t
@@ -128,7 +131,7 @@ class Beam(Kernel):
         self.multiplicity = _floats(self, course.multiplicity)
         self.least, self.most = _floats(self, course.least), _floats(self, course.most)
         self.mean, self.precision = _floats(self, course.mean), _floats(self, course.precision)
-        moves = len(course.chance)
+        self.breadth, moves = _floats(self, course.breadth), len(course.chance)
         self.move_hash, self.move_sums = self.longs(moves), self.doubles(moves)
         for move, code in enumerate(course.move_hash):
             self.move_hash[move] = code
@@ -192,7 +195,9 @@ def _advance(beam: Beam, position: cython.Py_ssize_t, offset: cython.double) -> 
     beam.spend(beam.size * (30 + beam.rows * (2 + beam.rows // 12) + 4 * moves))
     if position >= beam.first_filtered:
         _filter(beam, position)
-    _keep(beam, position, _threshold(beam, moves), offset)
+    _keep(
+        beam, position, _threshold(beam, moves, beam.breadth[position] * (beam.width - 16)), offset
+    )
     row: cython.Py_ssize_t
     state: cython.Py_ssize_t
     edge: cython.Py_ssize_t
@@ -344,9 +349,8 @@ def _filter(beam: Beam, position: cython.Py_ssize_t) -> cython.void:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _threshold(beam: Beam, moves: cython.Py_ssize_t) -> cython.double:
-    """A move is kept with probability min(1, score / threshold). These add up to about `width`."""
-    wanted: cython.double = beam.width - 16
+def _threshold(beam: Beam, moves: cython.Py_ssize_t, wanted: cython.double) -> cython.double:
+    """A move's chance to be kept is min(1, score / threshold). These add up to `wanted` at most."""
     total: cython.double = 0
     possible: cython.Py_ssize_t = 0
     move: cython.Py_ssize_t

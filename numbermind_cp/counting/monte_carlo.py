@@ -24,11 +24,12 @@ from .route import Route
 # Runs are judged a batch at a time, so the number of threads does not change the result.
 BATCH = 8
 FEWEST_RUNS = 24
-FIRST_WIDTH = 2500
+FIRST_WIDTH = 6000
+LEAST_WORK_PER_STATE = 20
 # A beam keeps 16 bytes for each of its edges.
 MOST_EDGES = 8_000_000
 # Where the runs' counts differ by more than this share of their mean, the beam is too narrow.
-MOST_SCATTER = 0.25
+MOST_SCATTER = 0.15
 # Sampling stops at these standard errors: of any chance or, for a count alone, as a share of it.
 WANTED_ERROR = 0.009
 WANTED_COUNT_ERROR = 0.02
@@ -48,9 +49,10 @@ class Sample(NamedTuple):
     chance_error: float
 
 
-def suits_beam(component: Component) -> bool:
-    model = component.model
-    small = model.rows <= MOST_ROWS and sum(model.copies) <= MOST_POSITIONS
+def suits_beam(component: Component, work: float) -> bool:
+    model, positions = component.model, sum(component.model.copies)
+    least_work = FEWEST_RUNS * FIRST_WIDTH * positions * LEAST_WORK_PER_STATE
+    small = model.rows <= MOST_ROWS and positions <= MOST_POSITIONS and least_work <= work
     return small and 0 < max(model.high, default=0) < LARGEST_NEED
 
 

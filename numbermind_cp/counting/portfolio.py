@@ -137,14 +137,14 @@ class Portfolio:
         """Estimate with a standard error, where the beam suits the Model and the work allows."""
         from .monte_carlo import MonteCarlo, suits_beam
 
-        if not suits_beam(self.component):
+        if not suits_beam(self.component, work):
             return
         multipliers = self.estimate.multipliers
         with suppress(TooLarge):
             sampler = MonteCarlo(self.component, multipliers, self._settings, self._budget)
             try:
-                for self.sample in sampler.samples(self._goal, work):  # noqa: B020
-                    pass
+                for sample in sampler.samples(self._goal, work):
+                    self.sample = sample
             finally:
                 self._proved = max(self._proved, sampler.solutions)
                 self._example, self._beam_ran = sampler.example, sampler.example is not None

@@ -16,6 +16,8 @@ MOST_COMBINATIONS = 3_000_000
 BITS_EACH = 16
 # Added to each variance, so that a sum that can no longer vary still has a distance.
 RIDGE = 0.08
+# A table's breadth grows with the entropy behind it, from this share of the beam's width.
+LEAST_BREADTH = 0.08
 
 Hashes = NDArray[np.uint64]
 
@@ -46,6 +48,7 @@ class Route:
             _later([draw.columns.max(axis=0) for draw in draws]),
             _later([draw.chances @ draw.columns for draw in draws]),
             np.linalg.inv(covariance),
+            _breadth([draw.entropy for draw in draws]),
         )
         starts = array("i", np.cumsum([0, *(len(draw.chances) for draw in draws)]).tolist())
         floats = (array("f", part.astype(np.float32).tobytes()) for part in parts)
@@ -97,6 +100,13 @@ def _draw(layer: Layer, index: dict[int, int], tilt: Floats) -> _Draw:
     centred = columns - chances @ columns
     entropy = float(chances @ (log_total - logs))
     return _Draw(layer, columns, chances, centred.T * chances @ centred, entropy, log_total)
+
+
+def _breadth(entropies: list[float]) -> Floats:
+    """Most states die near the end, so that is where they are needed: in the last quarter."""
+    behind = np.cumsum(entropies) / (0.75 * sum(entropies) + 1e-9)
+    breadth: Floats = (behind.clip(0) ** 1.3).clip(LEAST_BREADTH, 1)
+    return breadth
 
 
 def _later(values: list[Floats]) -> Floats:
