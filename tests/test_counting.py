@@ -194,10 +194,9 @@ def test_the_clock_does_not_choose_the_method(euler, monkeypatch):
         result = nm.count(nm.Puzzle(euler.clues[:12], euler.alphabet), progress=stages.append)
         return result.method, stages
 
-    usual, ticks = path(), iter(range(10**9))
-    # On this clock every look at the time takes 10 ms.
-    monkeypatch.setattr("numbermind_cp.runtime.budget.Budget.elapsed", lambda _: next(ticks) / 100)
-    monkeypatch.setattr("numbermind_cp.runtime.budget.Budget.remaining", lambda _: 0.001)
+    usual = path()
+    monkeypatch.setattr(Budget, "elapsed", lambda _: 59.999)
+    monkeypatch.setattr(Budget, "remaining", lambda _: 0.001)
     assert path() == usual and len(usual[1]) > 3
 
 
@@ -302,4 +301,4 @@ def test_the_best_arrangement(by_cpsat, monkeypatch):
     gains = [random.Random(cell).getrandbits(90) for cell in range(model.cells)]
     sheets = [[6 * at + s for at, s in enumerate(sheet)] for sheet in permutations(range(6), 5)]
     best = max(sheets, key=lambda cells: sum(gains[cell] for cell in cells))
-    assert best_sheet.best_assignment(model, gains, SEARCH, BUDGET) == tuple(best)
+    assert best_sheet.best_assignment(model, gains, BUDGET) == tuple(best)

@@ -39,8 +39,8 @@ class Course(NamedTuple):
 
     For each move: its `chance` and `multiplicity`, and its `column`, with a value for each row.
     For the positions after each one: the `least` and `most` that they add to each row, the `mean`,
-    and the `precision` matrix, which is the inverse of the covariance. A position's table may fill the
-    share `breadth` of the beam's width. These are all 32-bit floats.
+    and the `precision` matrix, which is the inverse of the covariance. A position's table may fill
+    the share `breadth` of the beam's width. These are all 32-bit floats.
 
     A state's hash is the sum of the hashes of its moves. From position `first_filtered` on, if a
     state can be completed, the bit of `completable` that its hash's lowest bits name is set.

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from ..model.model import Assignment, Model
 from ..model.words import fitting_words
 from ..runtime.budget import Budget
-from ..runtime.settings import Settings
 from ..runtime.worker import Worker
 from .component import Component
 from .layers import Fields, Layer, Targets, layers_of, ordered, total_reach
@@ -35,13 +34,12 @@ class _Move(NamedTuple):
     terms: list[tuple[int, int, int, int]]
 
 
-def best_assignment(
-    model: Model, gains: Sequence[int], settings: Settings, budget: Budget
-) -> Assignment | None:
+def best_assignment(model: Model, gains: Sequence[int], budget: Budget) -> Assignment | None:
     """For an unreduced Model, with a gain for each cell. None if it has no solution."""
     if model.words is not None:
-        words = map(model.word_cells, fitting_words(model, budget.check))
-        return max(words, key=lambda cells: _gain(cells, gains, budget), default=None)
+        words = fitting_words(model, budget.check)
+        gained = [_gain(model.word_cells(word), gains, budget) for word in words]
+        return model.word_cells(words[gained.index(max(gained))]) if words else None
     whole = Component(model, [1] * model.cells, gains, range(model.cells))
     component, partners = folded(whole, budget)
     try:

@@ -91,8 +91,8 @@ def count(
         if not auto:
             error = 0 if complete else None
             return CountResult(listed, complete, None, error, f"listing with {backend}", *about)
-        estimate = counter.log10_estimate(), counter.errors()[0]
-        return CountResult(counter.lower_bound, counter.exact, *estimate, counter.method, *about)
+        proved, exact, estimate = counter.lower_bound, counter.exact, counter.log10_estimate()
+        return CountResult(proved, exact, estimate, counter.errors()[0], counter.method, *about)
 
     return until_stopped(run, result)
 

@@ -41,7 +41,11 @@ class Listing:
         self.work = 0.0
         self.walked_classes = 0
         self.example: Assignment | None = None
-        self._clear()
+        self._tree: Tree | None = None
+        self.secrets = self.classes = 0
+        # Sizes are large numbers, and few of them differ.
+        self._taken_by_size = defaultdict[int, Counter[int]](Counter)
+        self._spread = Counter[int]()
 
     def walk(self, work: float) -> Counts | None:
         """Carry on from the last walk; the counts, once it has come to the end."""
@@ -83,11 +87,9 @@ class Listing:
         return self._counts()
 
     def _clear(self) -> None:
-        self._tree: Tree | None = None
-        self.secrets = self.classes = 0
-        # Sizes are large numbers, and few of them differ.
-        self._taken_by_size = defaultdict[int, Counter[int]](Counter)
-        self._spread = Counter[int]()
+        self._tree, self.secrets, self.classes = None, 0, 0
+        self._taken_by_size.clear()
+        self._spread.clear()
 
     def _add(self, assignment: Assignment) -> None:
         if self._merged:

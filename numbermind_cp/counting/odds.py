@@ -154,6 +154,7 @@ class _Run:
         known = len(backbone.proved)
         backbone.decide(self._settings, budget)
         if len(certain := sorted(backbone.proved)) > known:
+            self._take_stock()
             counter = ModelCounter(self._settings, self._budget, "marginals")
             counter.start(self._model.with_rows([Row(certain, len(certain), len(certain))]))
             if counter.exact or self._known.errors[1] is None:
@@ -191,7 +192,7 @@ class _Run:
             for weight, position in zip(self._weights(), self._by_position(chances), strict=True)
             for chance in position
         ]
-        best = best_assignment(rules, gains, self._settings, self._budget)
+        best = best_assignment(rules, gains, self._budget)
         self._best = None if best is None else self._grid.code(best)
 
     def _likeliest(self, chances: Sequence[Fraction]) -> Assignment:
@@ -213,7 +214,6 @@ class _Run:
         puzzle, backbone, known = self._puzzle, self._backbone, self._known
         if backbone and backbone.solvable is False:
             known = _Known(exact=True, errors=(0, 0))
-        undecided = backbone.undecided if backbone else range(puzzle.length)
         best = self._best if known.chances else None
         return OddsResult(
             max(known.lower_bound, int(bool(backbone and backbone.solvable))),
@@ -222,7 +222,7 @@ class _Run:
             puzzle.spell(self._forced(known)),
             None if best is None else puzzle.spell(best),
             None if best is None else self._expected(best),
-            () if known.exact else tuple(position + 1 for position in undecided),
+            () if known.exact else tuple(position + 1 for position in self._undecided()),
             known.log10_estimate,
             *known.errors,
             () if best is None else by_elimination(puzzle, best),
@@ -231,6 +231,13 @@ class _Run:
             puzzle.positions,
             self._budget.elapsed(),
         )
+
+    def _undecided(self) -> Sequence[int]:
+        """A position that was proved too late to show in the odds counts as undecided."""
+        if (backbone := self._backbone) is None:
+            return range(self._puzzle.length)
+        late = [cell for cell in backbone.proved if self._known.chances[cell] != 1]
+        return sorted([*backbone.undecided, *map(backbone.position, late)])
 
     def _options(self) -> Iterable[Sequence[str]]:
         names, choices = self._puzzle.alphabet, self._puzzle.choices
