@@ -35,8 +35,9 @@ def planted_audit(
     accepted: list[tuple[str, ...] | str] = [(answer,) for answer in exam.key]
     regraded = sorted(rng.sample(range(length), regrades))
     for at in regraded:
-        second = rng.choice(sorted({sheet[at] for sheet in sample} - {exam.key[at], ""}))
-        accepted[at] = rng.choice(["all", (), tuple(sorted([exam.key[at], second]))])
+        others = sorted({sheet[at] for sheet in sample} - {exam.key[at], ""})
+        pairs = [tuple(sorted([exam.key[at], rng.choice(others)]))] if others else []
+        accepted[at] = rng.choice(["all", (), *pairs])
     scores = [
         sum(each == "all" or answer in each for answer, each in zip(sheet, accepted, strict=True))
         for sheet in sample

@@ -139,7 +139,7 @@ def test_accounts_agree_with_brute_force(monkeypatch, scheme, by_margins):
     if by_margins:
         monkeypatch.setattr(diagnosis, "CLASS", 1)
         monkeypatch.setattr(fit, "SHEETS_PER_FAULT", 0)
-        monkeypatch.setattr(fit, "ROUNDS", [(10, 0.1)])
+        monkeypatch.setattr(fit, "ROUNDS", [(1, 10, 0.1)])
         monkeypatch.setattr(accounts, "FEW", 3)
     for seed in range(SEEDS if by_margins else 2 * SEEDS):
         puzzle = small_class(seed + 100 * by_margins, scheme)

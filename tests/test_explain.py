@@ -151,7 +151,7 @@ def test_margins_find_the_same_repairs_and_spare_clues(monkeypatch):
     monkeypatch.setattr(repairs, "PLAIN_QUESTIONS", 0)
     monkeypatch.setattr(repairs, "SCAN_LIMIT", 0)
     monkeypatch.setattr(fit, "SHEETS_PER_FAULT", 0)
-    monkeypatch.setattr(fit, "ROUNDS", [(5, 0.1)])
+    monkeypatch.setattr(fit, "ROUNDS", [(1, 5, 0.1)])
     monkeypatch.setattr("numbermind_cp.explaining.nearby.ROUNDS", 1)
     for seed in range(5 * SEEDS):
         for puzzle in damaged(seed), ruled(seed, None):

@@ -7,6 +7,8 @@ For each number of regrades, margins rule out most gradings and the block search
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
+from itertools import product
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -25,8 +27,8 @@ from .margins import Case, Margins
 from .results import Account, Regrade
 from .sheets import Sheets, Vector
 
-# Up to this many faults, it is quickest to look for simpler accounts and ties in one pass.
-ONE_PASS = 6
+# With this many sheets for each fault, one pass finds simpler accounts and ties the quickest.
+SHEETS_PER_FAULT, ONE_PASS = 40, 6
 # More rounds of ruling out would save the block search less than they cost.
 ROUNDS = 4
 
@@ -52,11 +54,12 @@ class AccountSearch:
         self._settings, self._seconds = settings, seconds
         self._lone = (sheets.support() == 1) & large_class
         self._keys: dict[Faults, Vector] = {}
-        self._possible = np.ones(len(sheets.question), bool)
+        # For each account, where the keys seen with it differ.
+        self._varying: dict[Faults, Vector] = {}
         self.fewest = sheets.count + sheets.length + 1
         self.at_least = 1
         self.finished = False
-        self._crowded = False
+        self._crowded = self._repairs_skipped = False
 
     def __len__(self) -> int:
         return len(self._keys)
@@ -91,13 +94,14 @@ class AccountSearch:
 
         No account without a regrade has fewer faults than `least_repair`.
         """
+        first_pass = min(ONE_PASS, self._sheets.count // SHEETS_PER_FAULT)
         while not self.finished and not self._has(enough):
             most = self.at_least
             if self.convincing:
-                most = min(self.fewest, max(ONE_PASS, most + most // 2))
-            self._crowded = False
+                most = min(self.fewest, max(first_pass, most + most // 3))
+            self._crowded, self._repairs_skipped = False, least_repair > most
             budget.report(f"accounts with up to {most} faults")
-            for _ in self._cover(most, int(least_repair > most), budget):
+            for _ in self._cover(most, budget):
                 if self.fewest < most or self._has(enough):
                     break
             else:
@@ -127,14 +131,18 @@ class AccountSearch:
         sheets = self._sheets
         faults = self._best(1)[0]
         key = self._keys[faults]
-        usable = self._possible & ~sheets.regraded & ~sheets.regraded[key][sheets.question]
+        plain = ~sheets.regraded[key]
+        for question in np.flatnonzero(plain).tolist():
+            if self._varying[faults][question] or len(sheets.symbols(key[question])) > 1:
+                yield question
+        if self.complete and (faults.regrades or not self._repairs_skipped):
+            return
+        usable = ~sheets.regraded & plain[sheets.question]
         usable[key] = True
         gradings = np.flatnonzero(usable)
         model = self._model(gradings, budget)
         same = [model.row(sheet)._replace(low=n, high=n) for sheet, n in faults.wrong]
         trusted = sorted(set(range(sheets.count)).difference(dict(faults.wrong)))
-        plain = ~sheets.regraded[key]
-        yield from (at for at in np.flatnonzero(plain).tolist() if len(sheets.symbols(key[at])) > 1)
         while plain.any():
             other = blocking_row(tuple(np.searchsorted(gradings, key[plain]).tolist()))
             keys = self._solve(model, gradings, trusted, [*same, other], 1, budget)
@@ -154,9 +162,10 @@ class AccountSearch:
         faults = Faults(tuple(key[sheets.regraded[key]].tolist()), tuple(scored))
         size = len(faults.regrades) + len(wrong)
         if size < self.fewest:
-            self.fewest, self._keys = size, {}
+            self.fewest, self._keys, self._varying = size, {}, {}
         if size == self.fewest:
-            self._keys.setdefault(faults, key)
+            differs = self._keys.setdefault(faults, key) != key
+            self._varying[faults] = differs | self._varying.get(faults, False)
         return faults
 
     def _best(self, most: int) -> list[Faults]:
@@ -175,7 +184,7 @@ class AccountSearch:
             return Regrade(position, accepted)
         return Regrade(position, tuple(sorted(alphabet[symbol] for symbol in accepted)))
 
-    def _cover(self, most: int, least_regrades: int, budget: Budget) -> Iterator[None]:
+    def _cover(self, most: int, budget: Budget) -> Iterator[None]:
         """Find the accounts with at most `most` faults, and pause after each question."""
         sheets = self._sheets
         margins, doubted = None, {}
@@ -183,18 +192,19 @@ class AccountSearch:
             best = self._best(1)[0]
             margins, doubted = Margins(sheets, self._keys[best]), dict(best.wrong)
         root = Branch((), (), (*doubted, *(at for at in range(sheets.count) if at not in doubted)))
-        possible = np.zeros_like(self._possible)
-        for regrades in range(least_regrades, min(most, sheets.length) + 1):
+        for regrades in range(self._repairs_skipped, min(most, sheets.length) + 1):
             whole = Case(regrades, most - regrades, (0, int(sheets.weight.sum())))
             for case in margins.cases(regrades, whole.wrong) if margins else [whole]:
                 gradings = np.flatnonzero(~sheets.regraded | (regrades > 0))
                 if margins:
                     gradings = margins.possible(case, ROUNDS, budget)
-                possible[gradings] = True
-                if len(gradings):
+                choices = np.split(gradings, np.searchsorted(gradings, sheets.start[1:-1]))
+                if prod(map(len, choices)) >= FEW:
                     yield from self._cover_case(case, gradings, root, doubted, budget)
-        if self.fewest == most and (self.regrades or not least_regrades):
-            self._possible = possible
+                    continue
+                for key in product(*choices):
+                    self._add(np.array(key))
+                    yield
 
     def _cover_case(
         self, case: Case, gradings: Vector, root: Branch, doubted: Iterable[int], budget: Budget

@@ -136,7 +136,7 @@ class Diagnosis:
             self._find_accounts(many if self._accounts.fewest > PROVABLE else AMPLE)
         else:
             with suppress(OutOfTime):
-                self._repairs.run(self._budget.within(self._allowed(BRIEF)), self._class)
+                self._repairs.run(self._budget.within(self._allowed(BRIEF)))
             if self._repairs.shortlist.fewest == 1 < len(self._near_misses()) and not self._class:
                 # Nothing is simpler than one wrong score, and there is a tie already.
                 self._find_repairs(None)
@@ -146,6 +146,8 @@ class Diagnosis:
                 self._find_repairs(None, 0.5)
                 self._find_accounts(FAIR if self._repairs.finished else None, 0.5)
         if not self._account_search().regrades:
+            if self._accounts:
+                self._repairs.shortlist.add(self._accounts.likeliest_code())
             self._find_repairs(None)
         elif not self._class:
             self._find_repairs(FAIR)
@@ -179,7 +181,9 @@ class Diagnosis:
         self._spend("accounts", search, allowance, share)
 
     def _find_repairs(self, allowance: Allowance | None, share: float = SHARE) -> None:
-        search = partial(self._repairs.run, estimate_first=self._class)
+        # Many scores are wrong then, which is too many to come upon by trusting blocks of them.
+        regraded_class = self._class and self._account_search().regrades
+        search = partial(self._repairs.run, estimate_first=regraded_class)
         self._spend("repairs", search, allowance, share)
 
     def _spend(
