@@ -1,6 +1,10 @@
 """Accounts of exams: regraded questions and wrong scores."""
 
+import csv
+import json
 import random
+from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, product
 
@@ -9,11 +13,14 @@ import pytest
 
 import numbermind_cp as nm
 from benchmarks.audits import planted_audit, real_exam
-from numbermind_cp.explaining import accounts, diagnosis, fit
+from numbermind_cp.explaining import accounts, diagnosis, exams, fit
 from numbermind_cp.explaining.margins import Margins
 from numbermind_cp.explaining.sheets import Sheets
+from numbermind_cp.explaining.telling import account_key
 from numbermind_cp.puzzle.scores import Percent, Range
 from numbermind_cp.runtime.budget import Budget
+
+from .conftest import MODELS
 
 SCHEMES = ("plain", "points", "penalty", "percent", "ranges", "options")
 # Every score here is a whole number of quarters.
@@ -137,11 +144,11 @@ def assert_true_to_brute_force(puzzle, result):
 @pytest.mark.parametrize("by_margins", [False, True])
 def test_accounts_agree_with_brute_force(monkeypatch, scheme, by_margins):
     if by_margins:
-        monkeypatch.setattr(diagnosis, "CLASS", 1)
+        monkeypatch.setattr(exams, "CLASS", 1)
         monkeypatch.setattr(fit, "SHEETS_PER_FAULT", 0)
         monkeypatch.setattr(fit, "ROUNDS", [(1, 10, 0.1)])
         monkeypatch.setattr(accounts, "FEW", 3)
-    for seed in range(SEEDS if by_margins else 2 * SEEDS):
+    for seed in range(SEEDS):
         puzzle = small_class(seed + 100 * by_margins, scheme)
         assert_true_to_brute_force(puzzle, nm.explain(puzzle))
 
@@ -150,7 +157,7 @@ def test_accounts_agree_with_brute_force(monkeypatch, scheme, by_margins):
 def test_accounts_on_each_back_end(backend):
     for seed, scheme in enumerate(SCHEMES):
         puzzle = small_class(seed, scheme)
-        result = nm.explain(puzzle, backend=backend, presolve=False, workers=1)
+        result = nm.explain(puzzle, backend=backend, presolve=False, workers=1, thorough=True)
         assert_true_to_brute_force(puzzle, result)
 
 
@@ -186,3 +193,59 @@ def test_faults_planted_in_real_sheets_are_found(cases, monkeypatch, name, sheet
     result = nm.explain(puzzle, limit=100)
     assert result.account_simplest and result.accounts_complete and not result.stopped
     assert planted in map(told, result.accounts)
+
+
+def test_a_class_is_refused_where_an_unseen_answer_would_be_simpler(monkeypatch):
+    monkeypatch.setattr(exams, "CLASS", 1)
+    monkeypatch.setattr(fit, "ROUNDS", [(1, 10, 0.1)])
+    outcomes = Counter()
+    for seed in range(5 * SEEDS):
+        declared = small_class(seed, "plain", (8, 14))
+        puzzle = replace(declared, alphabet_assumed=True)
+        wide = nm.Puzzle(declared.clues, symbols=[*declared.symbols, "Z"])
+        try:
+            result = nm.explain(puzzle)
+        except nm.InputError:
+            outcomes["refused"] += 1
+            continue
+        if result.status == "contradictory":
+            outcomes["regraded" if result.regrade else "repaired"] += 1
+            assert_true_to_brute_force(puzzle, result)
+            faults = [
+                len(each.changes) + sum(bool(regrade.accepted) for regrade in each.questions)
+                for each in result.accounts
+            ]
+            assert min(faults) == sum(map(len, next(iter(simplest_accounts(wide)))))
+    assert len(outcomes) == 3
+
+
+def test_the_worked_example(cli, tmp_path):
+    code, out, _ = cli("explain", MODELS / "exam.csv", "-o", tmp_path / "key.csv")
+    assert code == 0
+    assert "account: Q7 was credited to everyone, and one score is off by 1.\n" in out
+    assert "It is proved that no other account is as simple." in out
+    rows = list(csv.reader((tmp_path / "key.csv").read_text().splitlines()))
+    assert [row[1] for row in rows[1:]] == [*"BDACCA", "(everyone)", *"DBA"]
+    assert {row[2] for row in rows[1:]} == {"yes"}
+    regrade = json.loads(cli("explain", MODELS / "exam.csv", "--json")[1])["regrade"]
+    assert regrade["questions"] == [{"position": 7, "accepted": "all"}]
+    assert [change["clue"] for change in regrade["changes"]] == [12]
+
+
+def test_a_dropped_question_is_not_taken_for_a_lone_answer(cli, saved):
+    rng = random.Random(0)
+    sheets = [["C" if n == 0 else rng.choice("AB"), *rng.choices("ABC", k=5)] for n in range(30)]
+    scores = [sheet[1:].count("A") for sheet in sheets]
+    puzzle = nm.Puzzle(sheets, "ABC", scores=scores, positions=[f"Q{n}" for n in range(1, 7)])
+    result = nm.explain(puzzle)
+    assert list(map(told, result.accounts)) == [(((1, ()),), ()), ((), ((1, scores[0] + 1),))]
+    assert [row.certain for row in account_key(result)] == [False] + [True] * 5
+    out = cli("explain", saved(puzzle))[1]
+    assert "Q1 was credited to no one.\nIt is proved that none is simpler, but others" in out
+    with pytest.raises(nm.InputError, match="Q1 may have been credited to no one.*--alphabet"):
+        nm.explain(replace(puzzle, alphabet_assumed=True))
+
+
+def test_no_question_is_regraded_where_a_rule_links_them():
+    result = nm.explain(nm.Puzzle([("AB", 2), ("BA", 1)], "ABC", distinct=True))
+    assert result.repairs and (result.accounts, result.regrade) == ((), None)

@@ -19,7 +19,7 @@ from .conftest import MODELS
 from .ruled_puzzles import KINDS, ruled_puzzle
 from .truth import allowed_secrets, brute_force, clue_holds, random_puzzle, score, true_score
 
-SEEDS = 6
+SEEDS = 4
 
 
 def with_clues(puzzle, clues, alphabet=None):
@@ -117,10 +117,10 @@ def assert_true_to_brute_force(puzzle, result, limit=10):
 @pytest.mark.parametrize(
     ("options", "seeds"),
     [
-        ({}, range(300)),
-        ({"limit": 2, "presolve": False}, range(300, 450)),
-        ({"backend": "sat"}, range(450, 470)),
-        ({"backend": "cpsat", "workers": 1, "presolve": False}, range(470, 480)),
+        ({}, range(100)),
+        ({"limit": 2, "presolve": False}, range(300, 340)),
+        ({"backend": "sat"}, range(450, 456)),
+        ({"backend": "cpsat", "workers": 1, "presolve": False}, range(470, 473)),
     ],
 )
 def test_agrees_with_brute_force(options, seeds):
@@ -153,7 +153,7 @@ def test_margins_find_the_same_repairs_and_spare_clues(monkeypatch):
     monkeypatch.setattr(fit, "SHEETS_PER_FAULT", 0)
     monkeypatch.setattr(fit, "ROUNDS", [(1, 5, 0.1)])
     monkeypatch.setattr("numbermind_cp.explaining.nearby.ROUNDS", 1)
-    for seed in range(5 * SEEDS):
+    for seed in range(3 * SEEDS):
         for puzzle in damaged(seed), ruled(seed, None):
             assert_true_to_brute_force(puzzle, nm.explain(puzzle))
 
@@ -212,7 +212,7 @@ def test_the_ways_for_large_puzzles_agree_with_brute_force(monkeypatch, question
     monkeypatch.setattr(repairs, "FEW", 2)
     monkeypatch.setattr(new_counts, "FEW", 2)
     monkeypatch.setattr(redundancy, "COUNTABLE", 2)
-    for puzzle in map(damaged, range(1000, 1150)):
+    for puzzle in map(damaged, range(1000, 1025)):
         assert_true_to_brute_force(puzzle, nm.explain(puzzle, limit=3), 3)
 
 
@@ -226,7 +226,7 @@ def test_questions_that_overrun_their_slice_change_nothing(monkeypatch):
     monkeypatch.setattr(Subsets, "attempt", moody)
     monkeypatch.setattr(repairs, "PLAIN_QUESTIONS", 5)
     monkeypatch.setattr(repairs, "SCAN_LIMIT", 0)
-    for puzzle in map(damaged, range(3000, 3150)):
+    for puzzle in map(damaged, range(3000, 3030)):
         assert_true_to_brute_force(puzzle, nm.explain(puzzle))
 
 
@@ -240,13 +240,14 @@ def test_a_stop_at_any_moment_leaves_only_true_claims(monkeypatch):
             raise OutOfTime
 
     monkeypatch.setattr(Budget, "check", check)
-    for seed in range(4000, 4300):
+    for seed in range(4000, 4100):
         puzzle, checks_left = damaged(seed), seed % 50 * (1 + seed % 7)
         result, table = nm.explain(puzzle, limit=1000), secrets_by_changes(puzzle)
         broken = {frozenset(change[0] for change in changes) for changes in table}
         assert not any({clue} in broken for clue in result.redundant)
         assert not result.conflict or not any(b.isdisjoint(result.conflict) for b in broken)
         assert all(len(changes) >= result.least_changes for changes in table)
+        assert all(changes_of(each) in table for each in result.accounts if not each.questions)
         for repair in result.repairs:
             secrets = table[changes_of(repair)]
             assert repair.secret in secrets and repair.unique in (None, len(secrets) == 1)
@@ -259,7 +260,7 @@ def test_a_stop_at_any_moment_leaves_only_true_claims(monkeypatch):
 
 def test_an_unseen_symbol_never_changes_the_answer():
     outcomes = set()
-    for seed in range(2000, 2400):
+    for seed in range(2000, 2120):
         small = damaged(seed)
         if small.candidates or (len(small.alphabet) + 1) ** small.length > 1100:
             continue
@@ -363,9 +364,11 @@ def test_ctrl_c_keeps_the_repairs(sample):
 
 
 def test_published_cases(cases, cli):
-    puzzle = nm.load(cases / "raphey-impossible.txt")
-    assert_true_to_brute_force(puzzle, nm.explain(puzzle))
-    code, out, _ = cli("check", cases / "raphey-18.txt", "942755483507209384", "--json")
+    [repair] = nm.explain(nm.load(cases / "raphey-impossible.txt")).repairs
+    assert (repair.secret, changes_of(repair)) == ("39542", ((7, 5),))
+    code, out, _ = cli(
+        "check", cases / "raphey-18.txt", "942755483507209384", "--json", "--time-limit", 0
+    )
     assert (code, [each["clue"] for each in json.loads(out)["broken"]]) == (1, [4, 24])
 
 

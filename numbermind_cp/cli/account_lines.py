@@ -23,7 +23,7 @@ def account_lines(puzzle: Puzzle, result: ExplainResult) -> Iterator[str]:
         if not regrade.accepted and puzzle.alphabet_assumed:
             name = puzzle.position_name(regrade.position - 1)
             yield f"It would look the same if the answer to {name} were one that no sheet has."
-    yield _standing(result)
+    yield _standing(puzzle, result)
     for other in others[:OTHERS_SHOWN]:
         clues = some([puzzle.label(change.clue) for change in other.changes], 3)
         yield f"  {in_words(puzzle, other)}" + f": {clues}" * bool(clues)
@@ -42,11 +42,10 @@ def account_lines(puzzle: Puzzle, result: ExplainResult) -> Iterator[str]:
         yield f"The other accounts differ at {_names(puzzle, rivals)}."
 
 
-def _standing(result: ExplainResult) -> str:
+def _standing(puzzle: Puzzle, result: ExplainResult) -> str:
     if not result.account_simplest:
-        return (
-            "A simpler one is not ruled out: --thorough or a longer --time-limit may settle that."
-        )
+        advice = "--alphabet, " * puzzle.alphabet_assumed + "--thorough or a longer --time-limit"
+        return f"A simpler one is not ruled out: {advice} may settle that."
     if result.account_unique:
         return "It is proved that no other account is as simple."
     if result.account_unique is None:

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from ..explaining.diagnosis import is_class
+from ..explaining.exams import is_class
 from ..explaining.explain import ExplainResult, Repair, explain
 from ..explaining.telling import account_key, in_words
 from ..puzzle import Puzzle

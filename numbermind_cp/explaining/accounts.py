@@ -4,7 +4,7 @@ Each key is an account: of the questions that it regrades, and the scores that i
 For each number of regrades, margins rule out most gradings and the block search covers the rest.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import product
@@ -94,19 +94,21 @@ class AccountSearch:
 
         No account without a regrade has fewer faults than `least_repair`.
         """
-        first_pass = min(ONE_PASS, self._sheets.count // SHEETS_PER_FAULT)
-        while not self.finished and not self._has(enough):
-            most = self.at_least
-            if self.convincing:
-                most = min(self.fewest, max(first_pass, most + most // 3))
-            self._crowded, self._repairs_skipped = False, least_repair > most
-            budget.report(f"accounts with up to {most} faults")
-            for _ in self._cover(most, budget):
-                if self.fewest < most or self._has(enough):
-                    break
-            else:
-                self.finished = self.fewest == most
-                self.at_least = min(self.fewest, most + 1)
+        self._deepen(
+            self.fewest, least_repair, lambda: self.simplest and len(self) >= enough, budget
+        )
+
+    def rule_out(self, most: int, budget: Budget) -> None:
+        """Prove that no account has at most `most` faults, or else find one."""
+        self._deepen(most, 1, lambda: self.fewest <= most or self.at_least > most, budget)
+
+    @property
+    def fewest_if_unseen(self) -> int:
+        """The faults, if each question credited to no one has an answer on no sheet instead."""
+        accepted = self._sheets.accepted
+        return self.fewest - max(
+            sum(not accepted(grading) for grading in faults.regrades) for faults in self._keys
+        )
 
     def accounts(self, most: int) -> list[Account]:
         """The likeliest first. Whether their keys are unique is left open."""
@@ -151,8 +153,22 @@ class AccountSearch:
             yield from np.flatnonzero(plain & (keys[0] != key)).tolist()
             plain &= keys[0] == key
 
-    def _has(self, enough: int) -> bool:
-        return self.simplest and len(self._keys) >= enough
+    def _deepen(
+        self, deepest: int, least_repair: int, done: Callable[[], bool], budget: Budget
+    ) -> None:
+        first_pass = min(ONE_PASS, self._sheets.count // SHEETS_PER_FAULT)
+        while not self.finished and not done():
+            most = self.at_least
+            if self.convincing:
+                most = min(self.fewest, deepest, max(first_pass, most + most // 3))
+            self._crowded, self._repairs_skipped = False, least_repair > most
+            budget.report(f"accounts with up to {most} faults")
+            for _ in self._cover(most, budget):
+                if self.fewest < most or done():
+                    break
+            else:
+                self.finished = self.fewest == most
+                self.at_least = min(self.fewest, most + 1)
 
     def _add(self, key: Vector) -> Faults:
         sheets = self._sheets

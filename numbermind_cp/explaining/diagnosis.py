@@ -4,18 +4,16 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from math import comb
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..puzzle import Code, Puzzle
-from ..puzzle.limits import MAX_ROW_TOTAL
+from ..puzzle import Code
 from ..runtime.budget import Budget
 from ..runtime.errors import OutOfTime
-from ..solving.alphabet_check import refuse_alphabet
 from ..solving.check import mismatches
-from ..solving.key import by_elimination, is_exam
+from ..solving.key import by_elimination
 from ..solving.subsets import Subsets
 from .conflict import Conflict, likeliest_first
+from .exams import can_regrade, is_class, refuse_unseen
 from .repairs import RepairSearch
 from .results import Account, ExplainResult, Repair
 from .shortlist import NearMiss
@@ -38,29 +36,8 @@ AMPLE = Allowance(10, 8)
 CONFLICT = Allowance(3, 8)
 # No search takes more than this share of the time that is left, so that the next one gets some.
 SHARE = 0.85
-# So many sheets are a class. It takes fewer if the questions have labels.
-CLASS, LABELLED_CLASS = 25, 10
+# Past so many faults, the proof that no account is simpler seldom ends soon.
 PROVABLE = 8
-MAX_REGRADES = 200_000
-
-
-def is_class(puzzle: Puzzle) -> bool:
-    return can_regrade(puzzle) and len(puzzle.clues) >= (
-        LABELLED_CLASS if puzzle.positions else CLASS
-    )
-
-
-def can_regrade(puzzle: Puzzle) -> bool:
-    """Whether the positions are questions, and have few enough answers to try every pair."""
-    if not is_exam(puzzle) or puzzle.constraints or puzzle.surplus:
-        return False
-    answers = [min(len(puzzle.allowed(at)), len(puzzle.clues)) for at in range(puzzle.length)]
-    scoring = puzzle.scoring
-    parts = scoring.penalty.denominator * scoring.step.numerator if scoring.penalty else 1
-    return (
-        sum(comb(size, 2) for size in answers) <= MAX_REGRADES
-        and scoring.most * parts * (max(answers) + 1) <= MAX_ROW_TOTAL
-    )
 
 
 class Diagnosis:
@@ -81,6 +58,7 @@ class Diagnosis:
         self._repairs = RepairSearch(wide, limit, easy)
         self._confirmed: list[NearMiss] | None = None
         self._accounts: AccountSearch | None = None
+        self._holds_when_wide = wide is narrow
         self._open: set[int] = set()
         self._open_complete = False
         self._conflict = Conflict(wide, wide.everything)
@@ -94,6 +72,7 @@ class Diagnosis:
         else:
             self._find_repairs(None)
         self._confirm_repairs()
+        self._confirm_accounts()
         self._find_open_questions()
         self._find_conflict()
         return not self._cut_short
@@ -131,7 +110,6 @@ class Diagnosis:
         if self._class:
             self._account_search().estimate(self._budget)
         if self._accounts and self._accounts.convincing:
-            # Past so many faults, the proof that no regrade is simpler seldom ends soon.
             many = FAIR if self._accounts.regrades else BRIEF
             self._find_accounts(many if self._accounts.fewest > PROVABLE else AMPLE)
         else:
@@ -143,8 +121,8 @@ class Diagnosis:
                 return
             self._find_accounts(BRIEF if self._repairs.finished else FAIR, 0.5)
             if not self._repairs.finished and not self._account_search().simplest:
-                self._find_repairs(None, 0.5)
-                self._find_accounts(FAIR if self._repairs.finished else None, 0.5)
+                self._find_repairs(AMPLE, 0.5)
+                self._find_accounts(FAIR if self._repairs.finished else AMPLE, 0.5)
         if not self._account_search().regrades:
             if self._accounts:
                 self._repairs.shortlist.add(self._accounts.likeliest_code())
@@ -160,12 +138,15 @@ class Diagnosis:
 
     def _account_search(self) -> "AccountSearch":
         if self._accounts is None:
-            from .accounts import AccountSearch
-
-            self._accounts = AccountSearch(
-                self._puzzle, self._narrow.settings, self._class, self._easy, self._budget
-            )
+            self._accounts = self._new_account_search(self._narrow)
         return self._accounts
+
+    def _new_account_search(self, subsets: Subsets) -> "AccountSearch":
+        from .accounts import AccountSearch
+
+        return AccountSearch(
+            subsets.puzzle, subsets.settings, self._class, self._easy, self._budget
+        )
 
     def _share_repairs(self) -> None:
         """A repair is an account too."""
@@ -222,8 +203,27 @@ class Diagnosis:
         question = wide.without(repair.clues), 2, self._budget, repair.tallies
         secrets = narrow.secrets(*question)
         if wide is not narrow and len(wide.secrets(*question)) > len(secrets):
-            refuse_alphabet(self._puzzle)
+            refuse_unseen(self._puzzle, repair.code)
         return repair._replace(code=min(secrets), unique=len(secrets) == 1)
+
+    def _confirm_accounts(self) -> None:
+        """An answer outside an assumed alphabet is no fault, so it could make a simpler account."""
+        if self._holds_when_wide or not self._accounts or not self._accounts.simplest:
+            return
+        most = self._accounts.fewest_if_unseen - 1
+
+        def search(budget: Budget) -> None:
+            wide = self._new_account_search(self._wide)
+            if self._class:
+                wide.estimate(budget)
+            wide.rule_out(most, budget)
+            self._holds_when_wide = wide.fewest > most
+            if self._class and not self._holds_when_wide:
+                refuse_unseen(self._puzzle, wide.likeliest_code())
+
+        self._holds_when_wide = most == 0
+        if most:
+            self._spend("alphabet", search, AMPLE if self._class else BRIEF, SHARE)
 
     def _find_open_questions(self) -> None:
         if self._accounts:
@@ -246,7 +246,7 @@ class Diagnosis:
                 each if each.questions else repairs.get(each.changes, each) for each in others
             ]
             accounts = [replace(first, unique=unique), *others]
-            simplest, listed = search.simplest, len(search)
+            simplest, listed = search.simplest and self._holds_when_wide, len(search)
         elif accounts := list(repairs.values()):
             code = self._near_misses()[0].code
             simplest, listed = len(accounts[0].changes) == 1, len(accounts)
@@ -260,8 +260,11 @@ class Diagnosis:
             regrade=accounts[0] if regraded else None,
             accounts=tuple(accounts),
             account_simplest=simplest,
-            account_unique=False if listed > 1 else bool(search and search.finished) or None,
-            accounts_complete=bool(search and search.complete) and listed <= self._limit,
+            account_unique=False
+            if listed > 1
+            else bool(simplest and search and search.finished) or None,
+            accounts_complete=bool(simplest and search and search.complete)
+            and listed <= self._limit,
             uncertain=tuple(sorted(uncertain - regraded)),
             by_elimination=tuple(at for at in by_elimination(puzzle, code) if at not in regraded),
         )

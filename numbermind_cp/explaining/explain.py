@@ -1,6 +1,5 @@
 """Say why a puzzle has no solution and how to repair it, or which clues it does not need."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 from ..backends import first_solutions
@@ -11,7 +10,8 @@ from ..runtime.errors import InputError, until_stopped
 from ..runtime.settings import Settings
 from ..solving.alphabet_check import refuse_alphabet
 from ..solving.subsets import Subsets
-from .diagnosis import Diagnosis, is_class
+from .diagnosis import Diagnosis
+from .exams import refuse_unseen
 from .redundancy import redundant_clues
 from .results import ExplainResult as ExplainResult
 from .results import Repair as Repair
@@ -87,7 +87,8 @@ class _Explanation:
             return
         solvable = bool(narrow.secrets(narrow.everything, 1, budget))
         if not solvable and wide is not narrow:
-            self._refuse_any(wide.secrets(wide.everything, 1, budget))
+            for code in wide.secrets(wide.everything, 1, budget):
+                refuse_unseen(puzzle, code)
         easy = EASY_SECONDS + budget.elapsed()
         if settings.backend == "cpsat":
             _load_cpsat(budget)
@@ -98,19 +99,6 @@ class _Explanation:
         else:
             self._diagnosis = Diagnosis(narrow, wide, limit, thorough, easy, budget)
             self._finished = self._diagnosis.run()
-
-    def _refuse_any(self, secrets: Iterable[str]) -> None:
-        """These fit only thanks to an unseen symbol, which is how a dropped question looks."""
-        puzzle = self._puzzle
-        for code in secrets:
-            try:
-                refuse_alphabet(puzzle)
-            except InputError as refusal:
-                if not is_class(puzzle):
-                    raise
-                question = puzzle.position_name(code.index(chr(puzzle.known_symbols)))
-                hint = f"{question} may have been credited to no one, or its answer is on no sheet"
-                raise InputError(f"{hint}; {refusal}") from None
 
     def _find_redundant(self, narrow: Subsets, wide: Subsets, easy: float) -> None:
         for clue in redundant_clues(wide, wide.everything, self._budget, easy):
