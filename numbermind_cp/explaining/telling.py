@@ -28,7 +28,9 @@ def in_words(puzzle: Puzzle, account: Account) -> str:
             parts.append("one score is wrong")
         else:
             stated, actual = (exact_number(n, "a score") for n in (change.stated, change.actual))
-            parts.append(f"one score is off by {write_number(abs(stated - actual))}")
+            parts.append(
+                f"one score is off by {write_number(max(stated - actual, actual - stated))}"
+            )
     return ", and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
 
 
