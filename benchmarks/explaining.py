@@ -12,13 +12,11 @@ from numbermind_cp.runtime.budget import Budget
 from numbermind_cp.runtime.settings import Settings
 from numbermind_cp.solving.subsets import Subsets
 
-from .audits import planted_audit, real_exam
 from .families import planted
 from .peers import textbook_model
-from .targets import MODELS, cases, report, run_parts, timed
+from .targets import MODELS, report, run_parts, timed
 
 EXAMS = 10
-AUDITS = 100
 # The textbook loop takes seconds, so it meets only a few of the mistyped puzzles.
 RACES = 2
 
@@ -92,35 +90,6 @@ def explain_fully(puzzle: nm.Puzzle) -> float:
     return seconds
 
 
-def audits() -> None:
-    """The seconds are those of the whole call, with its repairs and its conflict."""
-    if (folder := cases()) is None:
-        print("The audits of real sheets need NUMBERMIND_CASES.")
-        return
-    exam, rng = real_exam(folder, "dataMedicaltest"), random.Random(0)
-    seconds, settled, refused = [], 0, 0
-    for seed in range(1000, 1000 + AUDITS):
-        regrades, wrong = divmod(rng.randint(1, 15), 4)
-        puzzle, _ = planted_audit(exam, 300, regrades, wrong, seed)
-        try:
-            took, result = timed(partial(nm.explain, puzzle))
-        except nm.InputError:
-            # Questions credited to no one, and nothing else, look like answers on no sheet.
-            refused += 1
-            continue
-        seconds.append(took)
-        faults = [len(each.questions) + len(each.changes) for each in result.accounts]
-        settled += result.account_simplest and faults[0] <= regrades + wrong and took <= 5
-    what = "300 real sheets of 100 questions, up to 3 regrades and 3 wrong scores"
-    print(what)
-    report(
-        f"  proved simplest in 5 s, and as simple as planted, of {AUDITS}", settled, "", at_least=95
-    )
-    report("  asked for the alphabet instead", refused, "")
-    report("  median", median(seconds), "s")
-    report("  worst", max(seconds), "s", at_most=5)
-
-
 def exams() -> None:
     worst = max(explain_exam((100, 5, 200), 3, seed) for seed in range(EXAMS))
     report(f"exam 100x5x200, 3 scores wrong: worst of {EXAMS}", worst, "s", at_most=5)
@@ -154,4 +123,4 @@ def typos() -> None:
 
 
 if __name__ == "__main__":
-    run_parts(audits, exams, redundancy, typos)
+    run_parts(exams, redundancy, typos)

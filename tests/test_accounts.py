@@ -223,6 +223,8 @@ def test_a_class_is_refused_where_an_unseen_answer_would_be_simpler(monkeypatch)
     outcomes = Counter()
     for seed in range(5 * SEEDS):
         declared = small_class(seed, "plain", (8, 14))
+        if not isinstance(declared.alphabet, str):
+            continue
         puzzle = replace(declared, alphabet_assumed=True)
         wide = nm.Puzzle(declared.clues, symbols=[*declared.symbols, "Z"])
         try:

@@ -30,7 +30,7 @@ class Allowance(NamedTuple):
 
 
 # A proof can be far harder than the answer that it is about, so each has an allowance.
-BRIEF = Allowance(0.75, 0.25)
+BRIEF = Allowance(0.5, 0.25)
 FAIR = Allowance(3, 1)
 AMPLE = Allowance(10, 8)
 CONFLICT = Allowance(3, 8)
