@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from heapq import heappop, heappush
 from itertools import accumulate
+from operator import add
 from typing import NamedTuple
 
 from ..model.model import Assignment, Model
@@ -37,9 +38,7 @@ class _Move(NamedTuple):
 def best_assignment(model: Model, gains: Sequence[int], budget: Budget) -> Assignment | None:
     """For an unreduced Model, with a gain for each cell. None if it has no solution."""
     if model.words is not None:
-        words = fitting_words(model, budget.check)
-        gained = [_gain(model.word_cells(word), gains, budget) for word in words]
-        return model.word_cells(words[gained.index(max(gained))]) if words else None
+        return _best_word(model, gains, budget)
     whole = Component(model, [1] * model.cells, gains, range(model.cells))
     component, partners = folded(whole, budget)
     try:
@@ -52,9 +51,14 @@ def best_assignment(model: Model, gains: Sequence[int], budget: Budget) -> Assig
     return tuple(sorted(cells | {partners[cell] for cell in cells.intersection(partners)}))
 
 
-def _gain(cells: Assignment, gains: Sequence[int], budget: Budget) -> int:
-    budget.check()
-    return sum(map(gains.__getitem__, cells))
+def _best_word(model: Model, gains: Sequence[int], budget: Budget) -> Assignment | None:
+    words = fitting_words(model, budget.check) if model.rows else model.words or ()
+    joined, gained = "".join(words), [0] * len(words)
+    for group in range(model.groups - model.auxiliary):
+        budget.check()
+        gain_of = {chr(at): gains[cell] for at, cell in enumerate(model.group(group))}
+        gained = [*map(add, gained, map(gain_of.__getitem__, joined[group :: model.groups]))]
+    return model.word_cells(words[gained.index(max(gained))]) if words else None
 
 
 def _best_first(

@@ -25,6 +25,8 @@ LISTING_SHARE = 0.1
 SAMPLING_SHARE = 0.1
 BOUNDING_SHARE = 0.2
 COUNTING_SHARE = 0.8
+# A forecast that no sample supports may be too high, so the deadline is left to decide.
+UNSURE_SHARE = 5
 MOST_BOUNDING_WORK = work_in(2)
 
 
@@ -103,4 +105,5 @@ def _finish(counter: ModelCounter, work: float) -> None:
     counter.draw_samples(SAMPLING_SHARE * work)
     counter.find_example()
     counter.raise_lower_bound(min(BOUNDING_SHARE * work, MOST_BOUNDING_WORK))
-    counter.finish(COUNTING_SHARE * work)
+    sampled = counter.errors()[0] is not None
+    counter.finish((COUNTING_SHARE if sampled else UNSURE_SHARE) * work)

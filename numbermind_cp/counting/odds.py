@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise, repeat
 from math import lcm
@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 
 from ..model.grid import Grid
 from ..model.lowering import build_model
-from ..model.model import Assignment, Row
+from ..model.model import Assignment, Model, Row, bare_model
 from ..puzzle import Code, Puzzle, Secret
 from ..puzzle.puzzle import require_puzzle
 from ..runtime.budget import Budget, ProgressHook
@@ -180,20 +180,28 @@ class _Run:
 
     def _choose_best(self) -> None:
         """Find the best sheet, if the likeliest symbols together break a rule."""
-        puzzle, chances = self._puzzle, self._known.chances
+        chances = self._known.chances
         if self._best is not None or not chances:
             return
         from .best_sheet import best_assignment
 
-        rules = build_model(replace(puzzle.declared(), clues=(), feedback="exact"), self._budget)
         denominator = lcm(*{chance.denominator for chance in chances})
         gains = [
             weight * chance.numerator * (denominator // chance.denominator)
             for weight, position in zip(self._weights(), self._by_position(chances), strict=True)
             for chance in position
         ]
-        best = best_assignment(rules, gains, self._budget)
+        best = best_assignment(self._rules(), gains, self._budget)
         self._best = None if best is None else self._grid.code(best)
+
+    def _rules(self) -> Model:
+        """The Model without the clues' rows, or the auxiliary groups that only they need."""
+        model, cells = self._model, self._grid.cells
+        rules = range(len(self._puzzle.low), model.rows)
+        if model.words is not None:
+            return model.keeping(rules)
+        rows = (row for row in map(model.row, rules) if max(row.cells, default=0) < cells)
+        return bare_model(self._grid.start).with_rows(rows)
 
     def _likeliest(self, chances: Sequence[Fraction]) -> Assignment:
         """The likeliest cell of each position; the first among equals."""

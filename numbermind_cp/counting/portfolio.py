@@ -36,6 +36,8 @@ TRIAL_WORK = work_in(0.3)
 TELLING_CLASSES = 50
 # Listing goes from one thread to a whole back end when it looks this many times cheaper.
 CLEAR_LEAD = 100
+# How many times too high the forecast for listing may be.
+WORST_MISJUDGED = 1e4
 
 
 class Portfolio:
@@ -95,7 +97,7 @@ class Portfolio:
                     self._walk(turn)
                 if not self.counts and self._forecast()[1] <= 4 * turn:
                     self._grow(turn)
-        while not self.counts:
+        while not self.counts and self._spent() < 2 * ESTIMATE_WORK:
             tables, listing = self._forecast()[1], self._listing.extrapolated()
             if min(tables, listing) > min(ESTIMATE_WORK, self._multinomials.work):
                 break
@@ -122,7 +124,7 @@ class Portfolio:
                 self._sum_multinomials()
             elif listing <= min(likely, allowed) and self._ready_to_run(listing, likely, allowed):
                 self._run(min(likely, allowed))
-            elif listing <= min(likely, allowed):
+            elif listing <= min(likely, allowed) or (likely == inf and self._owed_trial(allowed)):
                 self._walk(min(TRIAL_WORK, max(self._listing.work, FIRST_TURNS[-1])))
             elif self._tables_possible:
                 self._grow(max(self._grown / 2, FIRST_TURNS[-1]))
@@ -175,13 +177,20 @@ class Portfolio:
 
     def _listing_work(self) -> float:
         """The forecast for listing. However long it has run, it may need half as much again."""
-        classes = max(self._fewest_classes, exp(min(200, self.estimate.log_classes)))
+        log_classes = self.estimate.log_classes
+        if self.sample:
+            log_classes += self.sample.log_count - self.estimate.log_count
+        classes = max(self._fewest_classes, exp(min(200, log_classes)))
         return max(1.5 * self._listing.work, self._work_per_class() * classes)
 
     def _work_per_class(self) -> float:
         listing = self._listing
         told = listing.walked_classes >= TELLING_CLASSES
         return listing.work / listing.walked_classes if told else listing.work_per_class
+
+    def _owed_trial(self, allowed: float) -> bool:
+        """The estimate knows nothing of structure, so listing is tried even where it says no."""
+        return self._listing.work < TRIAL_WORK and self._listing_work() < WORST_MISJUDGED * allowed
 
     def _ready_to_run(self, listing: float, likely: float, allowed: float) -> bool:
         """Whether to give listing a whole back end, which cannot pause for the tables."""
