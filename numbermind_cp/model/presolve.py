@@ -15,6 +15,8 @@ from .sweeps import SweptBound
 from .words import fitting_words
 
 PROBING_WORK = 50 * WORK_PER_MS
+# Work for each entry.
+AUXILIARY_PROBING = 100
 # In rounds of sweeps.
 FULL_EFFORT, LIGHT_EFFORT = 10, 2
 GONE = array("i", [-1])
@@ -81,6 +83,11 @@ def _deduced(
     if fit is not None and not root.exclude(state, fit.live):
         return None
     bound = SweptBound(state, 1)
+    if fit is not None and model.auxiliary:
+        # A search whose auxiliary groups are all settled tends to be many times faster.
+        work = AUXILIARY_PROBING * len(model.row_cells)
+        if not root.probe(bound, 0, work, model.secret_cells):
+            return None
     effort = FULL_EFFORT
     if fit is not None and not probe:
         # After L-BFGS, sweeps find more only if most of the choices have gone.
@@ -93,7 +100,7 @@ def _deduced(
         return None
     log.append(("parity", root.live_cells(state), "cells"))
     if probe:
-        if not root.probe(bound, PROBING_WORK):
+        if not root.probe(bound, LIGHT_EFFORT, PROBING_WORK):
             return None
         log.append(("probing", root.live_cells(state), "cells"))
     return state

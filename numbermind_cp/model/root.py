@@ -15,8 +15,6 @@ else:
     from .bound import Bound
     from .domains import Domains
 
-PROBE_EFFORT = cython.declare(cython.int, 2)
-
 
 def propagate(state: Domains) -> bool:
     """Apply what single rows imply. Like the other passes, False means a contradiction."""
@@ -43,8 +41,8 @@ def tighten(bound: Bound, effort: cython.int) -> bool:
     return feasible != 0
 
 
-def probe(bound: Bound, work: cython.longlong) -> bool:
-    """Assume each cell in turn and ban it if the bound then fails, within this much work."""
+def probe(bound: Bound, effort: cython.int, work: cython.longlong, first: cython.int = 0) -> bool:
+    """Assume each cell from `first` on, and ban it if the bound then fails, within this work."""
     state: Domains = bound.state
     until: cython.longlong = state.work + work
     cell: cython.int = 0
@@ -54,17 +52,17 @@ def probe(bound: Bound, work: cython.longlong) -> bool:
         while fruitless < state.cells and state.work < until:
             fruitless += 1
             cell = (cell + 1) % state.cells
-            if not state.live[cell]:
+            if cell < first or not state.live[cell]:
                 continue
             mark: cython.int = state.mark
             state.take(cell)
-            feasible: cython.int = bound.tighten(PROBE_EFFORT)
+            feasible: cython.int = bound.tighten(effort)
             state.undo(mark)
             bound.recall(0)
             if not feasible:
                 fruitless = 0
                 state.ban(cell)
-                if not bound.tighten(PROBE_EFFORT):
+                if not bound.tighten(effort):
                     with cython.gil:
                         return False
                 bound.keep(0)
