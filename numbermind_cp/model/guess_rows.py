@@ -14,6 +14,8 @@ if cython.compiled:
 else:
     from ..runtime.kernel import Kernel
 
+from ..puzzle.limits import MAX_PRESENT_TERMS
+from ..runtime.errors import InputError
 from ..runtime.kernel import code_points, zeros
 
 
@@ -59,6 +61,51 @@ def guess_rows(
     del row_cells[size:]
     del row_coefficients[size:]
     return row_start, row_cells, row_coefficients if weighted else None
+
+
+def present_rows(
+    guesses: str, length: cython.Py_ssize_t, group_start: array[int], poll: Callable[[], None]
+) -> tuple[array[int], array[int], array[int]]:
+    """The same three arrays, for the symbols of each guess that are present anywhere.
+
+    Group d has a cell for each number of times, from 0, that the secret may hold symbol d. Its
+    coefficient is the lesser of that number and the guess's own.
+    """
+    kernel: Kernel = Kernel(poll)
+    rows: cython.Py_ssize_t = len(guesses) // length
+    symbols: cython.int = len(group_start) - 1
+    first: cython.p_int = kernel.view(group_start)
+    guessed: cython.p_int = kernel.view(code_points(guesses))
+    times: cython.p_int = kernel.ints(symbols + 1)
+    row_start = zeros("i", rows + 1)
+    most: cython.Py_ssize_t = rows * min(first[symbols] - first[0], length * length)
+    if most > MAX_PRESENT_TERMS:
+        raise InputError(
+            "counting the symbols present anywhere, in so many long guesses, takes more terms "
+            f"than the limit of {MAX_PRESENT_TERMS:,}"
+        )
+    row_cells = zeros("i", most)
+    row_coefficients = row_cells[:]
+    starts: cython.p_int = kernel.view(row_start)
+    cells: cython.p_int = kernel.view(row_cells)
+    coefficients: cython.p_int = kernel.view(row_coefficients)
+    size: cython.Py_ssize_t = 0
+    row: cython.Py_ssize_t
+    at: cython.Py_ssize_t
+    symbol: cython.int
+    cell: cython.int
+    for row in range(rows):
+        for at in range(row * length, (row + 1) * length):
+            times[min(guessed[at], symbols)] += 1
+        for symbol in range(symbols):
+            for cell in range(first[symbol] + 1, first[symbol + 1] if times[symbol] else 0):
+                cells[size], coefficients[size] = cell, min(times[symbol], cell - first[symbol])
+                size += 1
+            times[symbol] = 0
+        starts[row + 1] = size
+        kernel.spend(size - starts[row] + symbols)
+    del row_cells[size:], row_coefficients[size:]
+    return row_start, row_cells, row_coefficients
 
 
 @cython.cfunc

@@ -5,15 +5,14 @@ then each clue's second count if it has one. The rules' rows follow.
 """
 
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
 from ..puzzle import Code, Puzzle
 from ..runtime.budget import Budget
 from .grid import Grid
-from .guess_rows import guess_rows
+from .guess_rows import guess_rows, present_rows
 from .model import ONE, Model, Row
 
 
@@ -34,12 +33,6 @@ def clue_rows(puzzle: Puzzle, clue: int) -> range:
     return range(clue, len(puzzle.low), len(puzzle.clues))
 
 
-@lru_cache(maxsize=1024)
-def _capped_counts(most: int, cap: int) -> "array[int]":
-    """The numbers from 1 to `most`, each lowered to `cap` if it is above that."""
-    return array("i", [min(count, cap) for count in range(1, most + 1)])
-
-
 class Lowering:
     """Counting the symbols present anywhere, where they can repeat, takes auxiliary groups.
 
@@ -57,7 +50,6 @@ class Lowering:
             for cells in self._symbol_cells(range(puzzle.length)):
                 self._start.append(self._start[-1] + len(cells) + 1)
                 self.repeats.append(range(*self._start[-2:]))
-            self._held = [array("i", counted[1:]) for counted in self.repeats]
 
     def model(self, budget: Budget) -> Model:
         puzzle, grid, clues = self.puzzle, self.grid, len(self.puzzle.clues)
@@ -77,7 +69,9 @@ class Lowering:
             pairs = map(puzzle.pairs, range(clues))
             model = model.with_rows(map(self.match_row, pairs, puzzle.low, puzzle.high))
         if puzzle.scoring.tallies_present:
-            model = model.with_plain_rows(self._present_rows(budget))
+            first = len(puzzle.low) - clues
+            bounds = zip(puzzle.low[first:], puzzle.high[first:], strict=True)
+            model = model.with_plain_rows(self._present_rows(puzzle.coded, bounds, budget.check))
         if puzzle.distinct or puzzle.uses or puzzle.pairing or puzzle.constraints or self.repeats:
             model = model.with_rows(self._checked_rule_rows(budget))
         return model
@@ -86,10 +80,8 @@ class Lowering:
         """Rows that the Model's own imply, but with which presolve gets much further."""
         if not self.repeats:
             return []
-        cells, coefficients = array("i"), array("i")
-        for held in self._held:
-            cells += held
-            coefficients += _capped_counts(len(held), len(held))
+        cells = [cell for counted in self.repeats for cell in counted[1:]]
+        coefficients = [times for counted in self.repeats for times in range(1, len(counted))]
         # The repeats add up to the length, unless a symbol that is not counted takes part of it.
         length, all_counted = self.puzzle.length, len(self.repeats) == self.grid.symbols
         return [Row(cells, length * all_counted, length, coefficients)]
@@ -102,15 +94,7 @@ class Lowering:
 
     def present_row(self, guess: Code, low: int, high: int) -> Row:
         """The sum, over the symbols, of the lesser of the guess's count and the secret's."""
-        guessed = sorted(symbol for symbol in map(ord, set(guess)) if symbol < self.grid.symbols)
-        if not self.repeats:
-            positions = range(self.puzzle.length)
-            return self._row((((at, s), 1) for at in positions for s in guessed), low, high)
-        cells, coefficients = array("i"), array("i")
-        for symbol in guessed:
-            cells += self._held[symbol]
-            coefficients += _capped_counts(len(self._held[symbol]), guess.count(chr(symbol)))
-        return Row(cells, low, high, coefficients)
+        return next(self._present_rows(guess, [(low, high)], lambda: None))
 
     def rule_rows(self) -> Iterator[RuleRow]:
         """The rows after the clues', in their order."""
@@ -135,11 +119,20 @@ class Lowering:
             )
             yield RuleRow("constraint", f"constraint {number}", row)
 
-    def _present_rows(self, budget: Budget) -> Iterator[Row]:
-        puzzle, clues = self.puzzle, len(self.puzzle.clues)
-        for clue, row in enumerate(range(len(puzzle.low) - clues, len(puzzle.low))):
-            budget.check()
-            yield self.present_row(puzzle.guess(clue), puzzle.low[row], puzzle.high[row])
+    def _present_rows(
+        self, guesses: Code, bounds: Iterable[tuple[int, int]], poll: Callable[[], None]
+    ) -> Iterator[Row]:
+        length = self.puzzle.length
+        if self.repeats:
+            start, cells, values = present_rows(guesses, length, self._start[length:], poll)
+        for number, (low, high) in enumerate(bounds):
+            poll()
+            if self.repeats:
+                entries = slice(start[number], start[number + 1])
+                yield Row(cells[entries], low, high, values[entries])
+            else:
+                guessed = set(map(ord, guesses[number * length : (number + 1) * length]))
+                yield self._row((((at, s), 1) for at in range(length) for s in guessed), low, high)
 
     def _checked_rule_rows(self, budget: Budget) -> Iterator[Row]:
         for rule in self.rule_rows():
@@ -157,7 +150,7 @@ class Lowering:
                 )
             if self.repeats:
                 # The cells that hold the symbol, and the count of those that do not, make up all.
-                coefficients = ONE * len(cells) + _capped_counts(len(cells), len(cells))[::-1]
+                coefficients = [*[1] * len(cells), *range(len(cells), 0, -1)]
                 row = Row(
                     [*cells, *self.repeats[symbol][:-1]], len(cells), len(cells), coefficients
                 )

@@ -22,6 +22,8 @@ MAX_COEFFICIENT = 1_000_000
 MAX_ROW_TOTAL = 1_000_000_000
 # Where symbols present anywhere are counted, a group has a cell for each number of repeats.
 MAX_PRESENT_LENGTH = MAX_ALPHABET - 1
+# Each clue then has a term for each such cell of each symbol in its guess.
+MAX_PRESENT_TERMS = 100_000_000
 
 
 def check_size(clues: int, length: int, symbols: int = 0) -> None:
