@@ -166,10 +166,8 @@ def test_auto_credits_cpsat_when_the_search_is_stuck(sample, at_once, monkeypatc
 
 
 def test_auto_goes_on_when_the_process_of_cpsat_dies(sample, at_once, monkeypatch, spy):
-    def doomed(*arguments, start=subprocess.Popen, **options):
-        child = start(*arguments, **options)
-        child.kill()
-        return child
+    def doomed(command, start=subprocess.Popen, **options):
+        return start([command[0], "-c", "import os; os.read(0, 1); os._exit(9)"], **options)
 
     monkeypatch.setattr(cpsat, "loaded", lambda: False)
     monkeypatch.setattr(subprocess, "Popen", doomed)

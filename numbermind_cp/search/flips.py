@@ -47,6 +47,7 @@ class Flips:
     def __init__(self, bound: Bound) -> None:
         state: Domains = bound.state
         self.bound, self.state = bound, state
+        self.count = 0
         self.cell = state.ints(state.cells)
         self.top_of = state.ints(state.groups)
         self.is_free = state.ints(state.cells)

@@ -75,7 +75,8 @@ class MeetInMiddle:
         self.support = state.bits(state.cells)
         self.table_depth = NO_TABLE
         self.failed_at = self.failures = self.resting = self.listed = 0
-        self.spare = 3
+        self.candidates = 0
+        self.spare = 3.0
         self.barren = False
 
     def forget(self) -> None:

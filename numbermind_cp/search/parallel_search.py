@@ -120,7 +120,7 @@ class ParallelSearch:
         self._new_tree = partial(new_tree, model, poll)
         self._clock = Budget()
         self._done: SimpleQueue[tuple[Tree, Any]] = SimpleQueue()
-        self._pool = (
+        self._pool: _Threads | _Cluster = (
             _Threads(self._done, lanes)
             if executor is None
             else _Cluster(self._done, model, executor)

@@ -42,6 +42,7 @@ class SubsetSums:
 
     def __init__(self, kernel: Kernel, most_items: cython.int, most_budget: cython.int) -> None:
         self.kernel = kernel
+        self.items = self.budget = self.target = self.matches = 0
         self.lane = kernel.ints(most_items)
         self.cost = kernel.ints(most_items)
         self.hash = kernel.uints(most_items)
