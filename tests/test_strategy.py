@@ -96,9 +96,20 @@ def test_rules_that_break_symmetries_cost_no_guess(rules, monkeypatch):
     """These games are large enough for the search to look for symmetries."""
     puzzle = nm.Puzzle([], **{"alphabet": "1-4", "length": 4, "feedback": "mastermind", **rules})
     found = strategy(puzzle)
+    monkeypatch.setattr(games, "LONG_LINE", 99)
     monkeypatch.setattr(games.Game, "symmetry", lambda _, all: games.Symmetry(all, 0, None, True))
     plain = strategy(puzzle)
     assert found.optimal and plain.optimal and found.total == plain.total
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_long_lines_match_minimax(seed):
+    words = random.Random(seed).sample(list(map("".join, product("ab", "abcdef", "abcde"))), 15)
+    puzzle = nm.Puzzle([], candidates=words, points=[1, seed % 2, 1 + seed // 2])
+    best = minimax(puzzle)
+    for tries in None, 3, 4:
+        result = strategy(puzzle, tries=tries)
+        assert result.optimal and (15 - result.won, result.total) == best(tries)
 
 
 def mastermind(length, symbols, **rules):
@@ -126,7 +137,7 @@ def test_five_guesses_cost_one_more_in_all():
     assert (result.total, result.won, result.worst_case, result.optimal) == (5626, 1296, 5, True)
 
 
-@pytest.mark.parametrize(("symbols", "worst_case"), [(3, 5), (4, 6), (5, 8)])
+@pytest.mark.parametrize(("symbols", "worst_case"), [(3, 5), (4, 6), (5, 8), (6, 9)])
 def test_worst_cases_with_exact_matches(symbols, worst_case):
     result = strategy(nm.Puzzle([], f"1-{symbols}", length=4), objective="worst")
     assert (result.worst_case, result.lower_bound, result.optimal) == (worst_case, worst_case, True)

@@ -129,8 +129,8 @@ def with_clues(puzzle: Puzzle, clues: list[Clue]) -> Puzzle:
     guess, alphabet = clues[-1].guess, puzzle.alphabet
     if puzzle.candidates is None or not isinstance(guess, str) or not isinstance(alphabet, str):
         return puzzle.with_clues(clues)
-    case = str.lower if alphabet.islower() else str.upper if alphabet.isupper() else str
-    new = {case(letter) for letter in guess if letter.isalnum()}.difference(alphabet)
+    cased = guess.lower() if alphabet.islower() else guess.upper() if alphabet.isupper() else guess
+    new = set(filter(str.isalnum, cased)).difference(alphabet)
     return replace(puzzle, clues=tuple(clues), alphabet=(*alphabet, *sorted(new)))
 
 

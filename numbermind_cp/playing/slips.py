@@ -22,9 +22,9 @@ SECONDS = 5
 
 
 class Slip(NamedTuple):
-    """If clue `index`, from 0, really scored `score`, the game is `puzzle`."""
+    """If `clue`, from 0, really scored `score`, the game is `puzzle`."""
 
-    index: int
+    clue: int
     score: Score
     puzzle: Puzzle
 

@@ -17,6 +17,7 @@ from ..puzzle.scores import Score
 from ..runtime.budget import Budget
 from ..runtime.kernel import WORK_PER_MS
 from ..runtime.settings import Settings
+from .lines import LONG_LINE, Lines
 from .scorer import Scorer, reply_tallies
 from .symmetry import Symmetry
 
@@ -85,6 +86,10 @@ class Game:
         # Which member of a pair is named, and so earns the points, depends on their order.
         safe = None if weights and self.puzzle.pairing else weights or [1] * self.puzzle.length
         return Symmetry(guesses, len(self.puzzle.alphabet), safe, not self.positions_apart)
+
+    def lines(self, secrets: Sequence[Code]) -> Lines:
+        held = [] if self.puzzle.scoring.tallies_present else self.held(secrets)
+        return Lines(secrets, [at for at, symbols in enumerate(held) if len(symbols) >= LONG_LINE])
 
     def most_replies(self, secrets: Sequence[Code]) -> int:
         """No guess gets more different replies than this from these secrets."""

@@ -164,7 +164,9 @@ class Optimiser:
         return Node(self._guesses[guess], len(secrets), guess in secrets, branches)
 
     def _new_search(self) -> Search:
-        return Search(self._replies, self._game.symmetry(self._guesses), self._memo, self._poll)
+        game, secrets = self._game, self._guesses[: len(self._secrets)]
+        helpers = game.symmetry(self._guesses), game.lines(secrets)
+        return Search(self._replies, *helpers, self._memo, self._poll)
 
     def _poll(self) -> None:
         self._game.budget.check()

@@ -6,12 +6,13 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import count
 from math import inf
+from typing import NamedTuple
 
 from ..puzzle import Code
 from ..runtime.kernel import WORK_PER_MS
 from .game import Game
 from .optimiser import Optimiser
-from .scorer import Scorer
+from .scorer import Scorer, never_stop
 from .search import MOST_DEPTH, MOST_GUESSES, likely_cost, size_floor
 from .table import MOST_BYTES, TooLarge
 from .tree import Goal, Node
@@ -19,10 +20,21 @@ from .tree import Goal, Node
 # Once the worst case is settled, this much work goes into the average.
 POLISHING_WORK = 2000 * WORK_PER_MS
 QUICK_WORK = 30 * WORK_PER_MS
+# Up to this many secrets, a tie in the average goes to the lower worst case.
+MOST_TIED = 200
 # A rough plan splits the secrets greedily until no more than this many stay together.
 MOST_TOGETHER = 1000
 # For each pass of a rough plan: the guesses that it adds to a set's own, and its work for a secret.
 PASSES = ((0, 0), (3000, WORK_PER_MS // 20), (30_000, WORK_PER_MS // 2))
+
+
+class Rank(NamedTuple):
+    """Lower is better. `aimed_worst_case` is 0 unless that is the objective."""
+
+    lost: int
+    aimed_worst_case: int
+    guesses: int
+    worst_case: int
 
 
 class Planner:
@@ -40,6 +52,8 @@ class Planner:
         most = min(MOST_GUESSES, MOST_BYTES // (4 * len(self._secrets)))
         if not self.search(self._game.useful_guesses(self._secrets, most)):
             self.sketch(PASSES)
+        elif self.optimiser and self.tree and len(self._secrets) <= MOST_TIED:
+            self._break_tie(self.optimiser)
 
     def sketch(self, passes: Sequence[tuple[int, int]], *hints: Code) -> None:
         """Plan roughly, among the secrets, a sample of other guesses, and the hints."""
@@ -66,7 +80,7 @@ class Planner:
         # One reply is the highest score. Only the win gets it, unless the feedback overlooks order.
         scoring = self._game.puzzle.scoring
         inside = replies - (scoring.tallies_matches and 0 not in (scoring.weights or ()))
-        floor = size_floor(goal.step, goal.loss, size, goal.tries, replies, inside)
+        floor: int = size_floor(goal.step, goal.loss, size, goal.tries, replies, inside)
         if self.optimiser:
             floor = max(floor, self.optimiser.floors.get(goal, 0))
         elif goal.tries > 2 and not self._may_split_at_once:
@@ -85,7 +99,7 @@ class Planner:
             return False
         if not self._worst:
             return self.goal.cost(self.tree) <= self.floor(self.goal)
-        lost, worst_case, _ = self._rank(self.tree)
+        lost, *_, worst_case = self._rank(self.tree)
         fewest_lost = self.floor(self.goal) // self.goal.loss
         return lost <= fewest_lost and worst_case <= self.least_worst_case()
 
@@ -95,21 +109,22 @@ class Planner:
         game, secrets = self._game, self._secrets
         if len(secrets) > MOST_TOGETHER:
             return True
-        scorer = Scorer(secrets, game.puzzle.scoring, lambda: None)
+        scorer = Scorer(secrets, game.puzzle.scoring, never_stop)
         for at, secret in enumerate(secrets):
             replies = scorer.score(game.shown(secret))
             if len({*replies[:at], *replies[at + 1 :]}) == len(secrets) - 1:
                 return True
         return False
 
-    def _rank(self, tree: Node) -> tuple[int, ...]:
+    def _rank(self, tree: Node) -> Rank:
         lost, guesses = divmod(self.goal.cost(tree), self.goal.loss)
-        return lost, min(len(tree.wins()), self.goal.tries) * self._worst, guesses
+        worst_case = min(len(tree.wins()), self.goal.tries)
+        return Rank(lost, worst_case * self._worst, guesses, worst_case)
 
     def _offer(self, tree: Node | None) -> None:
         if tree and (self.tree is None or self._rank(tree) < self._rank(self.tree)):
             self.tree = tree
-            lost, _, guesses = self._rank(tree)
+            lost, _, guesses, _ = self._rank(tree)
             lost_too = f" with {lost:,} lost" * bool(lost)
             self._game.budget.report(f"searching, best total so far {guesses:,}{lost_too}")
 
@@ -118,6 +133,15 @@ class Planner:
             optimiser.work_left = min(optimiser.work_left, POLISHING_WORK)
             goal = goal._replace(tries=tries)
         optimiser.minimise(goal)
+
+    def _break_tie(self, optimiser: Optimiser) -> None:
+        """Among the trees that cost the least, look briefly for a lower worst case."""
+        optimiser.work_left = QUICK_WORK
+        while self.tree and (tries := len(self.tree.wins()) - 1):
+            tree = self.tree
+            optimiser.minimise(self.goal._replace(tries=tries), self.goal.cost(tree) + 1)
+            if self.tree is tree:
+                break
 
     def _rough(self, secrets: Sequence[Code], tries: int, extra: int, work: int) -> Node | None:
         if not tries:

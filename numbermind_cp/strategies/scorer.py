@@ -23,6 +23,10 @@ else:
 MOST_INDEXED = 1 << 16
 
 
+def never_stop() -> None:
+    """The `poll` of a kernel that no deadline should interrupt."""
+
+
 def reply_number(scoring: Scoring, tallies: Sequence[int]) -> int:
     """One number for a guess's tallies."""
     return tallies[0] * (scoring.length + 1) + tallies[1] if len(tallies) == 2 else tallies[0]

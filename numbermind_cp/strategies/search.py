@@ -9,7 +9,7 @@ of 1 counts guesses, and a large loss puts wins first. A step of 0 asks only whe
 
 Each function that takes `beta` gives the exact cost if that is below `beta`. Otherwise it gives a
 lower bound of at least `beta`, and as soon as it can. Lower bounds come in rising order of effort:
-from a class's size, from the memo, from the best gain on it, and from searching it.
+from a class's size, the memo, its lines, the best gain on it, and a search of it.
 """
 
 # mypy: allow-untyped-decorators, no-warn-return-any
@@ -29,10 +29,12 @@ from .table import Replies, TooLarge, whole_table
 
 if cython.compiled:
     from cython.cimports.numbermind_cp.runtime.kernel import Kernel
+    from cython.cimports.numbermind_cp.strategies.lines import Lines
     from cython.cimports.numbermind_cp.strategies.symmetry import Symmetry
     from cython.cimports.numbermind_cp.strategies.table import Table
 else:
     from ..runtime.kernel import Kernel
+    from .lines import Lines
     from .symmetry import Symmetry
     from .table import Table
 
@@ -82,6 +84,7 @@ class Search(Kernel):
 
     table: Table
     symmetry: Symmetry
+    lines: Lines
     secrets: cython.int
     kinds: cython.int
     step: cython.longlong
@@ -117,10 +120,10 @@ class Search(Kernel):
     guess: cython.int
 
     def __init__(
-        self, whole: Replies, symmetry: Symmetry, memo: Memo, poll: Callable[[], None]
+        self, whole: Replies, symmetry: Symmetry, lines: Lines, memo: Memo, poll: Callable[[], None]
     ) -> None:
         Kernel.__init__(self, poll)
-        self.table, self.symmetry = whole_table(whole), symmetry
+        self.table, self.symmetry, self.lines = whole_table(whole), symmetry, lines
         self.secrets, self.kinds = whole.secrets, whole.kinds
         self.entries, self.mask = _words(self, memo.entries), len(memo.entries) - 4
         self.keys, self.claims = _words(self, memo.keys), _words(self, memo.claims)
@@ -259,6 +262,31 @@ def size_floor(
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
+def _set_floor(
+    search: Search, slot: cython.int, tries: cython.int, outside: cython.int, inside: cython.int
+) -> cython.longlong:
+    """As `size_floor`, with the wins of so many guesses also held to what the lines allow."""
+    size: cython.int = search.sizes[slot]
+    if not search.lines.directions:
+        return _size_floor(search, size, tries, outside, inside)
+    search.lines.measure(search.members, search.starts[slot], size)
+    search.work += size * (4 + 3 * search.lines.directions)
+    cost: cython.longlong = 0
+    reach: cython.longlong = 0
+    along_lines: cython.longlong = 0
+    made: cython.int = 0
+    while made < tries and min(reach, along_lines) < size:
+        cost += search.step * (size - min(reach, along_lines))
+        reach = min(size, max(outside * reach, 1 + max(inside, 1) * reach))
+        along_lines += search.lines.wins[made]
+        made += 1
+    return cost + search.loss * (size - min(reach, along_lines))
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
 def _gain_floor(
     search: Search, size: cython.int, tries: cython.int, gain: cython.int
 ) -> cython.longlong:
@@ -289,7 +317,7 @@ def _glance(search: Search, table: Table, slot: cython.int, tries: cython.int) -
     exact: cython.bint = gain > size or (gain == size and tries > 2)
     if not exact:
         most: cython.int = search.kinds - 1
-        bound = max(bound, _size_floor(search, size, tries, min(gain, most), min(gain - 2, most)))
+        bound = max(bound, _set_floor(search, slot, tries, min(gain, most), min(gain - 2, most)))
         bound = max(bound, search.bounds[slot])
     search.bounds[slot] = _remember(search, slot, bound, exact, table.guess_of[column])
     search.known[slot] = 1 + exact
@@ -352,7 +380,7 @@ def _branch(
         column: cython.int = table.column_of[search.members[index]]
         inside = max(inside, table.gains[column] - 2)
     outside: cython.int = _most_classes(search, table, first, size, inside)
-    floor = max(floor, _size_floor(search, size, tries, outside, inside))
+    floor = max(floor, _set_floor(search, slot, tries, outside, inside))
     begin: cython.int = search.used
     least: cython.longlong = floor
     if floor < beta:
@@ -554,6 +582,14 @@ def _try_guess(
     if total >= beta:
         return total
     _gather(search, parent, base)
+    for index in range(base, base + open_classes if search.lines.directions else base):
+        slot = search.order[index]
+        if not search.known[slot]:
+            total -= bounds[slot]
+            bounds[slot] = _set_floor(search, slot, tries, outside, inside)
+            total += bounds[slot]
+            if total >= beta:
+                return total
     effort: cython.longlong = 0
     for index in range(base, base + open_classes):
         slot = search.order[index]

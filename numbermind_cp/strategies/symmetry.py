@@ -21,6 +21,8 @@ from math import perm, prod
 
 import cython
 
+from .scorer import never_stop
+
 if cython.compiled:
     from cython.cimports.numbermind_cp.runtime.kernel import Kernel
 else:
@@ -39,7 +41,7 @@ class Symmetry(Kernel):
     def __init__(
         self, guesses: Sequence[str], symbols: int, weights: Sequence[int] | None, linked: bool
     ) -> None:
-        Kernel.__init__(self, int)
+        Kernel.__init__(self, never_stop)
         self.guesses, self.symbols = len(guesses), symbols
         self.lowest = self.ints(self.guesses)
         if weights is None or len(weights) > ALL_SWAPS or symbols > MOST_SYMBOLS:

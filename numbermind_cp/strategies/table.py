@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 import cython
 
 from ..runtime.kernel import zeros
-from .scorer import MOST_INDEXED, Scorer
+from .scorer import MOST_INDEXED, Scorer, never_stop
 
 if cython.compiled:
     from cython.cimports.numbermind_cp.runtime.kernel import Kernel
@@ -55,60 +55,6 @@ def table_bytes(secrets: int, guesses: int, planes: int = 1) -> int:
     return 2 * (1 + planes) * secrets * _padded(guesses)
 
 
-def tabulate(secrets: Sequence[str], guesses: Scorer) -> Replies:
-    if table_bytes(len(secrets), guesses.size) > MOST_BYTES:
-        raise TooLarge
-    helper: Table = Table(0, 0, 0, 0, zeros("H", 0), zeros("H", 0))
-    width: cython.Py_ssize_t = _padded(guesses.size)
-    cells: cython.Py_ssize_t = len(secrets) * width
-    columns: cython.Py_ssize_t = guesses.size
-    shared = zeros("H", cells)
-    replies: cython.p_ushort = helper.shorts(shared)
-    kind_of: cython.p_int = helper.ints(min(guesses.span, MOST_INDEXED))
-    renumbered: dict[int, int] = {}
-    numbers: dict[int, int] = {}
-    kinds: cython.int = 1
-    row: cython.Py_ssize_t
-    index: cython.Py_ssize_t
-    for row in range(len(secrets)):
-        scored = given = guesses.score(secrets[row])
-        if guesses.span > MOST_INDEXED:
-            scored = array("i", [renumbered.setdefault(n, len(renumbered)) for n in given])
-        if max(kinds, len(renumbered)) > MOST_KINDS:
-            raise TooLarge
-        scores: cython.p_int = helper.view(scored)
-        for index in range(columns):
-            if index != row:
-                if not kind_of[scores[index]]:
-                    kind_of[scores[index]] = kinds
-                    numbers[kinds] = given[index]
-                    kinds += 1
-                replies[row * width + index] = kind_of[scores[index]]
-    planes: cython.int = kinds // 16 + 1
-    if table_bytes(len(secrets), columns, planes) > MOST_BYTES:
-        raise TooLarge
-    shared_marks = zeros("H", cells * planes)
-    for row in range(len(secrets)):
-        _mark(replies, helper.shorts(shared_marks), cells, row * width, columns)
-    return Replies(len(secrets), columns, kinds, planes, shared, shared_marks, numbers)
-
-
-def whole_table(whole: Replies) -> Table:
-    """A thread's own view of the shared table."""
-    secrets, guesses, kinds, planes, replies, marks, _ = whole
-    table: Table = Table(secrets, guesses, kinds, planes, replies, marks)
-    table.columns, table.width = guesses, _padded(guesses)
-    index: cython.int
-    for index in range(secrets):
-        table.row_of[index] = index * table.width
-    for index in range(table.columns):
-        table.column_of[index] = table.guess_of[index] = index
-    for index in range(table.width // 64):
-        table.ceiling[index] = kinds + 1
-    table.spare = max(SPARE_CELLS, len(replies) // 2)
-    return table
-
-
 @cython.cclass
 class Table(Kernel):
     """A set of secrets is `members[first : first + size]`.
@@ -120,11 +66,12 @@ class Table(Kernel):
     def __init__(
         self, secrets: int, guesses: int, kinds: int, planes: int, replies: Any, marks: Any
     ) -> None:
-        Kernel.__init__(self, int)
+        Kernel.__init__(self, never_stop)
         self.kinds, self.planes, self.capacity = kinds, planes, len(replies)
         self.replies, self.marks = self.shorts(replies), self.shorts(marks)
         self.secrets, self.guesses, self.spare = secrets, guesses, 0
         width = _padded(guesses)
+        self.columns = self.width = 0
         self.row_of = self.ints(secrets)
         self.column_of, self.guess_of = self.ints(guesses), self.ints(width)
         self.ceiling = self.ints(width // BLOCK)
@@ -251,6 +198,60 @@ class Table(Kernel):
                     marks[plane * self.capacity + new + column] = 0
             _mark(replies, marks, self.capacity, new, kept)
         return 1
+
+
+def tabulate(secrets: Sequence[str], guesses: Scorer) -> Replies:
+    if table_bytes(len(secrets), guesses.size) > MOST_BYTES:
+        raise TooLarge
+    helper: Table = Table(0, 0, 0, 0, zeros("H", 0), zeros("H", 0))
+    width: cython.Py_ssize_t = _padded(guesses.size)
+    cells: cython.Py_ssize_t = len(secrets) * width
+    columns: cython.Py_ssize_t = guesses.size
+    shared = zeros("H", cells)
+    replies: cython.p_ushort = helper.shorts(shared)
+    kind_of: cython.p_int = helper.ints(min(guesses.span, MOST_INDEXED))
+    renumbered: dict[int, int] = {}
+    numbers: dict[int, int] = {}
+    kinds: cython.int = 1
+    row: cython.Py_ssize_t
+    index: cython.Py_ssize_t
+    for row in range(len(secrets)):
+        scored = given = guesses.score(secrets[row])
+        if guesses.span > MOST_INDEXED:
+            scored = array("i", [renumbered.setdefault(n, len(renumbered)) for n in given])
+        if max(kinds, len(renumbered)) > MOST_KINDS:
+            raise TooLarge
+        scores: cython.p_int = helper.view(scored)
+        for index in range(columns):
+            if index != row:
+                if not kind_of[scores[index]]:
+                    kind_of[scores[index]] = kinds
+                    numbers[kinds] = given[index]
+                    kinds += 1
+                replies[row * width + index] = kind_of[scores[index]]
+    planes: cython.int = kinds // 16 + 1
+    if table_bytes(len(secrets), columns, planes) > MOST_BYTES:
+        raise TooLarge
+    shared_marks = zeros("H", cells * planes)
+    for row in range(len(secrets)):
+        _mark(replies, helper.shorts(shared_marks), cells, row * width, columns)
+    return Replies(len(secrets), columns, kinds, planes, shared, shared_marks, numbers)
+
+
+def whole_table(whole: Replies) -> Table:
+    """A thread's own view of the shared table."""
+    secrets, guesses, kinds, planes, replies, marks, _ = whole
+    table: Table = Table(secrets, guesses, kinds, planes, replies, marks)
+    table.columns, table.width = guesses, _padded(guesses)
+    index: cython.int
+    for index in range(secrets):
+        table.row_of[index] = index * table.width
+    for index in range(table.columns):
+        table.column_of[index] = table.guess_of[index] = index
+    for index in range(table.width // 64):
+        table.ceiling[index] = kinds + 1
+    table.spare = max(SPARE_CELLS, len(replies) // 2)
+    return table
 
 
 @cython.cfunc

@@ -24,7 +24,7 @@ MOVE_WORK = WORK_PER_MS // 250
 class Judge(Protocol):
     """`symbols` has those worth trying at each position. A lower cost is better."""
 
-    symbols: Sequence[Sequence[int]]
+    symbols: list[list[int]]
     work: int
 
     def start(self, rng: random.Random) -> list[int]:
@@ -42,7 +42,7 @@ class ListJudge:
     def __init__(self, game: Game, secrets: Sequence[Code]) -> None:
         self._game, self._secrets, self._scorer = game, secrets, game.scorer(secrets)
         every = map(game.puzzle.allowed, range(game.puzzle.length))
-        self.symbols = game.useful_symbols(secrets) if game.positions_apart else list(every)
+        self.symbols = game.useful_symbols(secrets) if game.positions_apart else [*map(list, every)]
         self.work = 0
 
     def start(self, rng: random.Random) -> list[int]:

@@ -1,6 +1,6 @@
 """Choose the guess that is best for the whole game, where a short search can tell."""
 
-from math import log
+from math import inf, log
 from typing import NamedTuple
 
 from ..backends import first_solutions
@@ -14,6 +14,10 @@ SEARCH_WORK = 1000 * WORK_PER_MS
 # A search that is forecast not to finish gets this much, since the forecast can be far too high.
 QUICK_WORK = 20 * WORK_PER_MS
 OPENING_WORK = WORK_PER_MS // 300
+# Symmetries of the first guess fade deeper down, so they save no more than this factor.
+MOST_ALIKE = 200
+# With so few guesses and positions apart, symmetries and lines do better than the forecast.
+FEW_GUESSES = 1500
 # The work of one cell of the table of replies, the first strategy included, and of one guess.
 CELL_WORK = 12
 GUESS_WORK = WORK_PER_MS // 1000
@@ -37,15 +41,14 @@ def look_ahead(game: Game, advisor: Advisor, tries: int | None, effort: float) -
     if advice is None:
         return None
     if not secrets:
-        return _last_try(game, advisor) if tries == 1 and not advice.possible else None
+        return _last_try(game, advisor, advice) if tries == 1 else None
     if tries == 1 or len(secrets) <= 2:
         advice = advice if advice.possible else advisor.judged(secrets[0])
         won = min(len(secrets), tries or 2)
         return Outlook(advice, True, won, len(secrets) + won - 1)
     planner, work = Planner(game, secrets, tries, worst=False), SEARCH_WORK * effort
-    opening = 0 if tries else _work_of_one_opening(advice)
-    guesses = _guesses(game, secrets, work) if opening <= work else None
-    if not guesses or (opening and opening * _openings(game, secrets, guesses) > work):
+    guesses = _guesses(game, secrets, work) if tries else _promising(game, secrets, advice, work)
+    if not guesses:
         work = QUICK_WORK * effort
         guesses = _guesses(game, secrets, work)
     if not planner.search(guesses, work - CELL_WORK * len(secrets) * len(guesses or ()) / 2):
@@ -60,14 +63,22 @@ def look_ahead(game: Game, advisor: Advisor, tries: int | None, effort: float) -
     return Outlook(advice, planner.optimal, len(secrets) - lost, total)
 
 
-def _guesses(game: Game, secrets: list[Code], work: float) -> list[Code] | None:
+def _guesses(game: Game, secrets: list[Code], work: float, most: float = inf) -> list[Code] | None:
     """The guesses to search, if their table takes no more than half the work."""
-    most = int(work / 2 / (GUESS_WORK + CELL_WORK * len(secrets)))
-    return game.useful_guesses(secrets, most) if len(secrets) <= most else None
+    most = min(most, work / 2 / (GUESS_WORK + CELL_WORK * len(secrets)))
+    return game.useful_guesses(secrets, int(most)) if len(secrets) <= most else None
 
 
-def _openings(game: Game, secrets: list[Code], guesses: list[Code]) -> int:
-    return len(game.symmetry(guesses).representatives(range(len(secrets))))
+def _promising(game: Game, secrets: list[Code], advice: Advice, work: float) -> list[Code] | None:
+    """The same, if the search is also forecast to finish."""
+    if game.positions_apart and (guesses := _guesses(game, secrets, work, FEW_GUESSES)):
+        return guesses
+    openings = work / _work_of_one_opening(advice)
+    guesses = _guesses(game, secrets, work, openings * MOST_ALIKE) if openings >= 1 else None
+    if guesses and len(guesses) > openings:
+        if len(game.symmetry(guesses).representatives(range(len(secrets)))) > openings:
+            return None
+    return guesses
 
 
 def _work_of_one_opening(advice: Advice) -> float:
@@ -82,8 +93,10 @@ def _work_of_one_opening(advice: Advice) -> float:
     return OPENING_WORK * secrets * 8 ** (splits - 3)
 
 
-def _last_try(game: Game, advisor: Advisor) -> Outlook:
+def _last_try(game: Game, advisor: Advisor, advice: Advice) -> Outlook:
     """Only a secret can win now, and each is as likely as another."""
+    if advice.possible:
+        return Outlook(advice, True, 1)
     (found,) = first_solutions(game.model, 1, game.settings, game.budget)
     guess = game.lowering.grid.code(found)
     return Outlook(advisor.counted(guess, COUNTING_WORK) or advisor.estimated(guess), True, 1)

@@ -41,4 +41,5 @@ def best_pair(game: Game) -> tuple[Advice, int] | None:
 
 def _about(log_count: float) -> int:
     zeros, rest = divmod(log_count / log(10), 1)
-    return floor(Fraction(10**rest) * 10 ** int(zeros))
+    unit: int = 10 ** int(zeros)
+    return floor(Fraction(10**rest) * unit)

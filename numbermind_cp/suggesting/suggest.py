@@ -79,7 +79,7 @@ def suggest(
         raise InputError("a single pair is chosen for one test, so it takes no limit on tries")
     settings = Settings(workers=workers, seed=seed)
     run = Suggestion(puzzle, settings, Budget(time_limit, progress), checked_tries(tries))
-    return until_stopped(run.choose_pair if pair else run.choose_guess, run.result)
+    return until_stopped(lambda: run.choose_pair() if pair else run.choose_guess(), run.result)
 
 
 class Suggestion:
@@ -139,7 +139,7 @@ class Suggestion:
         return found | {
             "guess": guess,
             "worst_case": advice.worst_case,
-            "replies": tuple(sorted(replies, key=lambda reply: reply.matches)),  # type: ignore[arg-type,return-value]
+            "replies": tuple(sorted(replies, key=lambda reply: reply.matches)),
             "estimated": not advice.counted,
             "possible": advice.possible,
         }
