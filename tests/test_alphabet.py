@@ -11,6 +11,7 @@ from numbermind_cp.puzzle.alphabet import describe_alphabet, likely_alphabet, pa
     [
         ("01", "01", "01"),
         ("0-9", "0123456789", "0-9"),
+        ("12346", "12346", "12346"),
         ("ACGT", "ACGT", "ACGT"),
         ("0-2A-C", "012ABC", "0-2A-C"),
         ("+-", "+-", "+-"),

@@ -501,3 +501,8 @@ def test_an_option_replaces_only_its_own_line():
         constraints=[nm.Constraint({(0, "B"): 2, (2, "C"): -1}, None, 1)],
     )
     assert "no option 'alfabet'" in refusal(text, alfabet="A-C")
+
+
+def test_a_range_and_a_digit_as_the_first_release_wrote_them():
+    assert read("alphabet: 1-46\nlength: 2\n16 1").alphabet == "12346"
+    assert "runs past 9" in refusal("alphabet: 1-10\n16 1")

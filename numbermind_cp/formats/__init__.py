@@ -14,7 +14,7 @@ from .draft import Draft, NoClues, some
 from .guesses import AS_TEXT, are_numbers, check_numbers, in_one_case
 from .rules import LAYOUT
 from .rules import rule_keywords as rule_keywords
-from .source import check_file_size, decode, read_bytes
+from .source import check_file_size, decode, read_bytes, without_controls
 from .text import read_text
 from .writer import dumps as dumps
 from .writer import names_both_ways
@@ -102,7 +102,7 @@ def _frame_text(frame: Any) -> str:
 
 
 def _drafts(text: str, options: dict[str, Any]) -> list[Draft]:
-    text = text.removeprefix("\ufeff")
+    text = without_controls(text)
     start = text[:4096].lstrip()
     if start.startswith(("{", "[", "//", "```")) or (
         "=" in start[:40] and re.match(r"\w+ = [\[{]", start)

@@ -9,7 +9,9 @@ from ..puzzle.values import split_list
 from .draft import Rules
 from .guesses import AS_TEXT, SPREADSHEET_DIGITS
 from .plain import split_pairs
+from .score_words import without_exponent
 
+_FORMATTED_NUMBER = re.compile(r"\d{2,}\.0|\d{1,3}(,\d{3})+")
 _LETTERS = {"true": "T", "false": "F", "yes": "Y", "no": "N"}
 
 
@@ -29,7 +31,10 @@ def answer_guesses(rows: list[tuple[str, ...]], blanks: set[str], rules: Rules) 
     spelt = {cell: "" if text in blanks else text for cell, text in spelt.items()}
     if not rules.words:
         # A column with a gap comes out of a DataFrame as decimals.
-        spelt = {cell: re.sub(r"^(\d+)\.0$", r"\1", text) for cell, text in spelt.items()}
+        spelt = {
+            cell: re.sub(r"^(\d+)\.0$", r"\1", without_exponent(text))
+            for cell, text in spelt.items()
+        }
         letters = {cell: _LETTERS.get(text.casefold(), text) for cell, text in spelt.items()}
         if all(len(text) < 2 for text in letters.values()):
             blank = blank_of(rules.characters)
@@ -55,6 +60,8 @@ def whole_guesses(cells: Sequence[str], rules: Rules) -> list[Any]:
     if any(isinstance(cell, Listed) for cell in cells):
         return [getattr(cell, "guess", cell) for cell in cells]
     texts = [_unwrapped(cell.strip(), at, rules) for at, cell in enumerate(cells)]
+    if not rules.words and all(map(_FORMATTED_NUMBER.fullmatch, texts)):
+        texts = [text.removesuffix(".0").replace(",", "") for text in texts]
     pairs = [split_pairs(text, rules) for text in texts]
     if all(found and not found[1].strip() for found in pairs):
         return [found[0] for found in pairs if found]

@@ -236,8 +236,8 @@ def _check_scores(
         if whole or constant or bare_grade or column.index == score.index + 1:
             raise InputError(
                 f"the column {column} may be a count too; pass --score {score.option} to leave it "
-                f"out, --score {column.option} to use it, or --score {score.option},{column.option} "
-                "with --feedback mastermind"
+                f"out, --score {column.option} to use it, or --score "
+                f"{score.option},{column.option} with --feedback mastermind"
             )
 
 
@@ -382,7 +382,15 @@ def _topics(free: list[Column], scores: list[Column]) -> tuple[list[Column], boo
         unnamed = not any(column.kind == kinds.NAME for column in free)
         if unnamed and (first.tells_apart or not first.heading):
             found = found[1:]
-    if len(found) == 1 and (found[0].is_codes or found[0].mostly(lambda c: re.search("[ ,=]", c))):
+    # Beside names, numbers under an unknown heading are more likely those of a roster.
+    listing = any(c.kind == kinds.NAME for c in free) and all(
+        c.mostly(str.isdecimal) for c in found
+    )
+    if (
+        len(found) == 1
+        and not listing
+        and (found[0].is_codes or found[0].mostly(lambda c: re.search("[ ,=]", c)))
+    ):
         return found, True
     if len(found) < 2:
         raise NoClues("no column is headed as the guesses; pass --questions with their columns")

@@ -40,8 +40,8 @@ class Rules:
         options = keywords.get("options")
         if not self.alphabet and isinstance(options, Mapping) and len(options) == self.length:
             lists = [listed(each or (), "the options") for each in options.values()]
-            names = tuple({label(name, "an option"): None for each in lists for name in each})
-            self.words = names if any(name[1:] for name in names) else ()
+            offered = tuple({label(name, "an option"): None for each in lists for name in each})
+            self.words = offered if any(name[1:] for name in offered) else ()
         self.characters = self.alphabet if isinstance(self.alphabet, str) else ""
 
 

@@ -3,13 +3,13 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..puzzle.limits import MAX_LENGTH, check_size
 from ..runtime.errors import InputError
 from . import headings
-from .draft import Line, Rules
+from .draft import Line, Rules, has_digit
 from .headings import kind_of, series_of
 from .score_words import read_score
 
@@ -37,17 +37,18 @@ def grid_of(lines: list[Line], rules: Rules, names_columns: bool) -> Grid | None
     for delimiter in _DELIMITERS:
         if any(delimiter in text for _, text in top) and (rows := list(_rows(top, delimiter))):
             evidence, at = _header(rows, rules, delimiter == " ")
-            width = len(rows[len(rows) // 2 if at is None else at][1])
+            header = [""] * len(rows[len(rows) // 2][1]) if at is None else rows[at][1]
+            width = len(header)
             if at is not None or (names_columns and width > 1):
-                choices.append(((delimiter != " ", evidence, width), delimiter, at))
+                choices.append(((delimiter != " ", evidence, width), delimiter, at, header))
     if not choices:
         return None
-    (*_, width), delimiter, at = max(choices, key=lambda choice: choice[0])
-    check_size(0, 0, (len(lines) - _TOP) * (width - _TOP))
+    (*_, width), delimiter, at, header = max(choices, key=lambda choice: choice[0])
+    # The limits are applied before the costly split, to every row that could be a clue.
+    clues = sum(has_digit(text) for _, text in lines[0 if at is None else at + 1 :])
+    check_size(clues, 0, clues * max(width - _TOP, _longest_series(header)))
     rows = list(_rows(lines, delimiter))
-    return (
-        Grid([], [""] * width, rows) if at is None else Grid(rows[:at], rows[at][1], rows[at + 1 :])
-    )
+    return Grid([], header, rows) if at is None else Grid(rows[:at], header, rows[at + 1 :])
 
 
 def is_score(cell: str) -> bool:
@@ -55,6 +56,11 @@ def is_score(cell: str) -> bool:
     starts = cell.lstrip(" <>=≤≥-+.")[:1].isdecimal() or cell[:3].lower() == "at "
     scored = read_score(cell, None) if starts else None
     return scored is not None and not scored.unknown
+
+
+def _longest_series(cells: Iterable[str]) -> int:
+    stems = Counter(found[0] for cell in cells if (found := series_of(cell)))
+    return max(stems.values(), default=0)
 
 
 def _rows(lines: list[Line], delimiter: str) -> Iterator[Row]:
@@ -74,7 +80,7 @@ def _rows(lines: list[Line], delimiter: str) -> Iterator[Row]:
     try:
         for cells in reader:
             # A cell may run over several lines, but not over a line that is a row of its own.
-            inner = lines[start + 1 : reader.line_num] and "\0".join(cells).split("\n")[1:]
+            inner = "\0".join(cells).split("\n")[1:] if reader.line_num > start + 1 else []
             if any(
                 part.split("\0")[0].count(delimiter) >= max(1, len(cells) - 1) for part in inner
             ):
@@ -95,8 +101,7 @@ def _header(rows: list[Row], rules: Rules, spaced: bool) -> tuple[int, int | Non
         texts = {cell for cell in filled if not is_score(cell)}
         below = [cells for _, cells in rows[at + 1 : at + 1 + _BELOW]]
         as_wide = bool(below) and len(below[0]) == len(cells)
-        stems = Counter(found[0] for cell in texts if (found := series_of(cell)))
-        over_guesses = headings.GUESS in map(kind_of, texts) or max(stems.values(), default=0) > 1
+        over_guesses = headings.GUESS in map(kind_of, texts) or _longest_series(texts) > 1
         over_guesses |= not named.isdisjoint(map(str.casefold, texts))
         if len(filled) < 2 or (spaced and not (as_wide and over_guesses and texts == filled)):
             continue

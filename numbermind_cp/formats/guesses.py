@@ -74,7 +74,8 @@ def are_numbers(clues: list[Clue]) -> bool:
 
 def check_numbers(clues: list[Clue], length: int | None) -> None:
     """Refuses guesses of digits that a spreadsheet has damaged by holding them as numbers."""
-    length = length or max((len(clue.guess) for clue in clues), default=0)
+    if length is None:
+        length = max([0] + [len(clue.guess) for clue in clues])
     for at, clue in enumerate(clues):
         if len(clue.guess) < length:
             raise InputError(

@@ -11,7 +11,7 @@ _TOTAL = r"(?:/|out of|max(?:imum)?\W*|\()\s*(\d{1,6}(?:[.,]\d{1,6})?)"
 _COUNTING = words.MATCHES | words.SCORE | words.LINKS | {"#", "no", "grade"}
 _ABOUT_A_ROW = words.NAME | words.DETAILS | words.STAMPS | words.SCORE | {"code"}
 # The first that fits wins: one of its own words, and otherwise only words that it allows.
-_KINDS = (
+_KINDS: tuple[tuple[str, frozenset[str], frozenset[str]], ...] = (
     (VERSION, words.VERSION, frozenset(["key", "code", "id", "no", "question"])),
     (PERCENT, words.PERCENT, _COUNTING),
     (SECOND, words.SECOND_COUNT, _COUNTING),

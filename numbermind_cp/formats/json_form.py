@@ -8,16 +8,16 @@ from typing import Any
 from ..puzzle.clues import Pairs
 from ..puzzle.limits import MAX_CLUES, check_size
 from ..runtime.errors import InputError
-from . import headings
 from .cells import Listed
-from .draft import Draft, Rules, quoted
+from .draft import Draft, Rules, quoted, some
 from .grid import Grid, Row, is_score
+from .headings import GUESS, SCORE, kind_of
 from .lines import read_lines
 from .rules import RULES, WordList, in_force, refuse_misspelt_rule, set_rule
 from .source import normalised
 from .table import read_table
 
-_CLUE_KEYS = ("clues", "guesses", "attempts", "rows", "data", "responses", "sheets", "students")
+_CLUE_KEYS = "clues guesses attempts rows data responses sheets students puzzle puzzles".split()
 # Python's own parser is far slower than that of JSON.
 _MAX_LITERAL_CHARACTERS = 4_000_000
 
@@ -28,7 +28,6 @@ class _Object(tuple[tuple[str, Any], ...]):
 
 def read_json(text: str, options: dict[str, Any]) -> list[Draft] | None:
     """None if the text is neither JSON nor a literal, and so may be lines of clues."""
-    check_size(text.count('"guess"'), 0)
     try:
         value = _parsed(text)
         return None if value is None else _puzzles(value, {}, options)
@@ -73,33 +72,44 @@ def _literal(node: ast.expr | None) -> Any:
 def _puzzles(value: Any, stated: dict[str, Any], options: dict[str, Any]) -> list[Draft]:
     if isinstance(value, list) and value and all(map(_is_puzzle, value)):
         return [draft for item in value for draft in _puzzles(item, stated, options)]
-    if isinstance(value, _Object):
-        stated = dict(stated)
-        rest = [(key, item) for key, item in value if not _takes_rule(stated, key, item, value)]
-        value = _Object(rest)
-        nested = [(key, item) for key, item in rest if isinstance(item, list | _Object)]
-        holders = [
-            (k, item) for k, item in nested if k.lower() in (*_CLUE_KEYS, "puzzle", "puzzles")
-        ]
-        if holders and not (len(nested) > 1 and _are_columns(nested)):
-            if len(holders) > 1:
-                raise InputError(f"the clues are repeated, under {quoted(holders[1][0])}")
-            for key, _ in rest:
-                refuse_misspelt_rule(key, f"the key {quoted(key)}")
-            drafts = _puzzles(holders[0][1], stated, options)
-            if others := [quoted(key) for key, _ in rest if key != holders[0][0]]:
-                drafts[0].notes = [*drafts[0].notes, f"Keys left out: {', '.join(others[:6])}."]
-            return drafts
-    rules = in_force(stated, options)
+    if not isinstance(value, _Object):
+        return _clues(value, in_force(stated, options))
+    stated = dict(stated)
+    # In `{"length": 2, "height": 1}`, the words are guesses.
+    alike = len({len(key) for key, _ in value}) == 1 and all(is_score(_cell(n)) for _, n in value)
+    if not (alike and value[1:]):
+        value = _Object((key, item) for key, item in value if not _takes_rule(stated, key, item))
+    nested = _Object((key, item) for key, item in value if isinstance(item, list | _Object))
+    holders = [(key, item) for key, item in nested if key.lower() in _CLUE_KEYS]
+    if not holders or _are_columns(nested):
+        return _clues(nested if holders else value, in_force(stated, options))
+    if holders[1:]:
+        raise InputError(f"the clues are repeated, under {quoted(holders[1][0])}")
+    others = [key for key, _ in value if key != holders[0][0]]
+    for key in others:
+        refuse_misspelt_rule(key, f"the key {quoted(key)}")
+    drafts = _puzzles(holders[0][1], stated, options)
+    for draft in drafts if others else ():
+        draft.notes = [*draft.notes, f"Keys left out: {some(list(map(quoted, others)))}."]
+    return drafts
+
+
+def _clues(value: Any, rules: Rules) -> list[Draft]:
     if not isinstance(value, list | _Object) or not value:
         return [Draft(rules)] if rules.length or "candidates" in rules.keywords else []
-    if all(isinstance(item, str) for item in value) and not is_score(value[-1]):
-        return [read_lines(list(enumerate(map(normalised, value), 1)), rules)]
-    grid, has_headings = _grid(value, rules)
-    drafts = read_table(grid, rules)
+    check_size(len(value), 0)
+    if all(isinstance(item, str) for item in value):
+        texts: list[Any] = list(value)
+        if not is_score(texts[-1]):
+            return [read_lines(list(enumerate(map(normalised, texts), 1)), rules)]
+        value = [value]
+    header, rows = _keyed_rows(value)
+    made_up = header or _headings_for(rows, rules)
+    cells: list[Row] = [(None, list(map(_cell, row))) for row in rows]
+    drafts = read_table(Grid([], list(made_up), cells), rules)
     for draft in drafts:
         draft.in_cells = False
-        if not has_headings:
+        if not header:
             draft.notes, draft.roles = draft.notes[1:], []
     return drafts
 
@@ -108,103 +118,85 @@ def _is_puzzle(item: Any) -> bool:
     return isinstance(item, _Object) and any(key.lower() == "clues" for key, _ in item)
 
 
-def _are_columns(members: Any) -> bool:
-    scores = any(headings.kind_of(key) == headings.SCORE for key, _ in members)
-    return scores and all(isinstance(item, list) for _, item in members)
+def _are_columns(members: _Object) -> bool:
+    scores = any(kind_of(key) == SCORE for key, _ in members)
+    return scores and len(members) > 1 and all(isinstance(item, list) for _, item in members)
 
 
-def _takes_rule(stated: dict[str, Any], key: str, item: Any, members: _Object) -> bool:
+def _takes_rule(stated: dict[str, Any], key: str, item: Any) -> bool:
     name, _, subject = key.partition(" ")
     name = name.lower()
     if name not in (*RULES, "distinct_except") or (subject and name not in ("uses", "options")):
         return False
-    # In `{"length": 2, "height": 1}`, and for a column of points, the word is no rule.
-    if all(len(other) == len(key) and isinstance(n, str) and is_score(n) for other, n in members):
-        if len(members) > 1:
-            return False
-    if (
-        name == "points"
-        and isinstance(item, list)
-        and len(members) == 2
-        and not _is_puzzle(members)
-    ):
-        return False
-    if item is None:
-        return True
-    if isinstance(item, _Object) and name in ("uses", "options"):
-        for subject, text in item:
-            _takes_rule(stated, f"{name} {subject}", text, _Object())
-    elif isinstance(item, list) and name.startswith("constraint"):
-        for text in item:
-            set_rule(stated, name, "", _cell(text))
-    elif isinstance(item, list) and name == "uses" and all(str(n).isdecimal() for n in item):
-        set_rule(stated, name, subject, "-".join(item))
-    elif isinstance(item, list) and name == "options" and subject:
-        stated[name] = {**stated.get(name, {}), subject: item}
-    elif isinstance(item, list | _Object) or name == "distinct_except":
-        stated[name] = item
-    elif name == "candidates":
-        stated[name] = WordList(item)
-    else:
-        set_rule(stated, name, subject, str(item))
+    match name, item:
+        case _, None:
+            pass
+        case "uses" | "options", _Object():
+            for subject, value in item:
+                _takes_rule(stated, f"{name} {subject}", value)
+        case "uses", [str(), str()] if "".join(item).isdecimal():
+            set_rule(stated, name, subject, "-".join(item))
+        case "uses" | "constraint" | "constraints", list():
+            for text in item:
+                set_rule(stated, name, subject, _cell(text))
+        case "options", list() if subject:
+            stated[name] = {**stated.get(name, {}), subject: item}
+        case "candidates", str():
+            stated[name] = WordList(item)
+        case (_, list() | _Object()) | ("distinct_except", _):
+            stated[name] = item
+        case _:
+            set_rule(stated, name, subject, str(item))
     return True
 
 
-def _grid(value: Any, rules: Rules) -> tuple[Grid, bool]:
-    """The clues as a table, and whether its headings are the file's own."""
+def _keyed_rows(value: Any) -> tuple[list[str], list[Any]]:
+    """The headings, if the file has any, and a row for each clue."""
     if isinstance(value, _Object):
         if _are_columns(value):
             if len({len(item) for _, item in value}) > 1:
                 sizes = " and ".join(f"{len(item)} {quoted(key)}" for key, item in value[:4])
                 raise InputError(f"the lists differ in length: {sizes}")
-            keys, columns = zip(*value, strict=True)
-            return _table(keys, list(zip(*columns, strict=True))), True
+            return [key for key, _ in value], list(zip(*(item for _, item in value), strict=True))
         if all(isinstance(item, _Object) for _, item in value):
-            value = [
-                _Object([("name", key), *item]) if "name" not in dict(item) else item
-                for key, item in value
-            ]
+            value = [_Object({"name": key, **dict(item)}.items()) for key, item in value]
+        elif any(kind_of(key) == GUESS and _cell(item)[2:] for key, item in value):
+            value = [value]
         else:
-            is_clue = {headings.GUESS, headings.SCORE} <= {headings.kind_of(k) for k, _ in value}
-            value = [value] if is_clue and len(value[0][1]) > 1 else list(map(list, value))
-    if all(isinstance(item, str) for item in value):
-        value = [value]
+            return [], list(value)
     if all(isinstance(item, _Object) for item in value):
-        keys = tuple(dict.fromkeys(key for item in value for key, _ in item))
-        if (
-            any(len(item) > 1 for item in value)
-            or all(map(headings.kind_of, keys))
-            and len(keys) < 2
-        ):
-            if len(keys) * len(value) > 50 * sum(map(len, value)):
-                raise InputError("the objects have too few keys in common to be clues")
-            return _table(keys, [list(map(dict(item).get, keys)) for item in value]), True
-        value = [list(pair) for item in value for pair in item]
+        keys = list(dict.fromkeys(key for item in value for key, _ in item))
+        if max(map(len, value)) < 2 and not (len(keys) == 1 and kind_of(keys[0])):
+            return [], [pair for item in value for pair in item]
+        check_size(0, 0, len(keys) * len(value))
+        return keys, [list(map(dict(item).get, keys)) for item in value]
     rows = [item if isinstance(item, list) else [item] for item in value]
     first = list(map(_cell, rows[0]))
-    if (
-        rows[1:]
-        and not any(map(is_score, first))
-        and headings.SCORE in map(headings.kind_of, first)
-    ):
-        return _table(first, rows[1:]), True
-    sizes = [max(len(_cell(row[at])) if at < len(row) else 0 for row in rows) for at in range(3)]
-    width = max(map(len, rows))
+    if rows[1:] and SCORE in map(kind_of, first) and not any(map(is_score, first)):
+        return first, rows[1:]
+    return [], rows
+
+
+def _headings_for(rows: list[Any], rules: Rules) -> list[str]:
+    """For rows that have none. A guess comes before its score, unless only it can be the score."""
+    width = max(map(len, rows), default=0)
+
+    def holds_scores(at: int) -> bool:
+        return all(
+            is_score(cell) and len(cell) < 3 for r in rows for cell in map(_cell, r[at : at + 1])
+        )
+
     if width > 3:
-        numbers = [str(number) for number in range(1, width - rules.two_counts)]
-        return _table([*numbers, "score", "misplaced"][:width], rows), False
+        questions = [str(number) for number in range(1, width - rules.two_counts)]
+        return [*questions, "score", "present"][:width]
     if width == 3:
-        counts = all(is_score(_cell(row[1])) for row in rows if row[1:]) and sizes[1] < 3
-        return _table(
-            ["guess", "score", "present"] if counts else ["name", "guess", "score"], rows
-        ), False
-    score_first = 0 < sizes[0] < min(3, sizes[1]) and all(is_score(_cell(row[0])) for row in rows)
-    return _table(["score", "guess"] if score_first else ["guess", "score"], rows), False
-
-
-def _table(header: Any, rows: list[Any]) -> Grid:
-    cells: list[Row] = [(None, list(map(_cell, row))) for row in rows]
-    return Grid([], list(header), cells)
+        return ["guess", "score", "present"] if holds_scores(1) else ["name", "guess", "score"]
+    longer = width == 2 and all(len(_cell(row[-1])) > 2 for row in rows if row)
+    return (
+        ["score", "guess"]
+        if longer and holds_scores(0) and not rules.marked
+        else ["guess", "score"]
+    )
 
 
 def _cell(item: Any) -> str:

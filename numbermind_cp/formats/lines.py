@@ -203,9 +203,10 @@ def _as_guesses(clues: list[Clue], rules: Rules) -> list[Clue]:
     """A dash at the same end of every list is a bullet or a separator, and no blank."""
     lists: list[Any] = [clue.guess for clue in clues if type(clue.guess) is tuple]
     start, end = 0, len(lists[0])
-    while end - start not in (1, rules.length) and all(g[start] == "-" for g in lists):
+    shortest = end if any("+" in guess for guess in lists) else rules.length or 1
+    while end - start > shortest and all(guess[start] == "-" for guess in lists):
         start += 1
-    while end - start not in (1, rules.length) and all(g[end - 1] == "-" for g in lists):
+    while end - start > shortest and all(guess[end - 1] == "-" for guess in lists):
         end -= 1
     short = not rules.words and all(len("".join(guess)) == len(guess) for guess in lists)
     made: Any = "".join if short else tuple

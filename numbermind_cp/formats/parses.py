@@ -101,7 +101,7 @@ class Parser:
         if (last := len(parts) - 2) < 3:
             return
         for end in range(last - 2, max(0, last - 2 * _MOST_SCORE_WORDS), -2):
-            if not self._lenient and not _may_be_in_score(parts[end + 2]):
+            if not self._lenient and not _may_be_in_score(parts[end + 2 :: 2]):
                 break
             if (scored := self._score("".join(parts[end + 1 :]), parts[end + 1])) is None:
                 continue
@@ -210,7 +210,8 @@ def can_score(guess: Any, scored: Scored, rules: Rules, strictly: bool = False) 
     score = scored.score
     if isinstance(score, Percent):
         return score.shown <= 100
-    most = max(abs(n) for n in (score if isinstance(score, tuple) else [score]) if n is not None)
+    numbers: Any = score if isinstance(score, tuple) else [score]
+    most: int = max(abs(number) for number in numbers if number is not None)
     if most <= len(guess):
         return True
     if "".join(guess).isdecimal() and len(str(int(most))) > len(guess):
@@ -218,6 +219,11 @@ def can_score(guess: Any, scored: Scored, rules: Rules, strictly: bool = False) 
     return (rules.marked or not strictly) and most < 100 * len(guess)
 
 
-def _may_be_in_score(word: str) -> bool:
-    unknown = word.isalpha() and word.casefold() not in KNOWN and word < "\u3000"
-    return len(word) < 24 and (not unknown or len(word) == 1)
+def _may_be_in_score(words: list[str]) -> bool:
+    """Judges the first word, cheaply. A lone letter is in a score only as in `1 A 2 B`."""
+    word = words[0]
+    if len(word) == 1 and word.isascii() and word.isalpha():
+        return len(words) < 5 and word in "ABCWabcw" and not "".join(words[1:2]).isalpha()
+    return len(word) < 24 and not (
+        word.isalpha() and word.casefold() not in KNOWN and word < "\u3000"
+    )

@@ -12,7 +12,7 @@ from ..puzzle.values import listed, split_list
 from ..puzzle.wording import brief
 from ..runtime.errors import InputError
 from .draft import Rules, quoted
-from .source import decode, normalised, read_bytes
+from .source import decode, normalised, read_bytes, without_controls
 
 # Each is stated once for a puzzle.
 SINGLE = (
@@ -75,6 +75,10 @@ def set_rule(keywords: dict[str, Any], name: str, subject: str, text: str) -> No
         value = value.removesuffix(" (assumed)")
         in_quotes = name == "alphabet" and len(value) > 1 and value[0] == value[-1] == '"'
         keywords[name] = value[1:-1] if in_quotes else value
+        # Files from version 0.1 have `1-46` for 1, 2, 3, 4 and 6. No other spec has this form.
+        if name == "alphabet" and len(value) == 4 and value[1] == "-" and value[2:].isdecimal():
+            run = "".join(map(chr, range(ord(value[0]), ord(value[2]) + 1)))
+            keywords[name] = run + value[3] if len(run) > 2 else value
     elif name == "length":
         if not value.isdecimal() or len(value) > 18:
             raise InputError(f"the length must be a whole number, not {quoted(value)}")
@@ -116,7 +120,7 @@ def rule_keywords(**options: Any) -> dict[str, Any]:
             given["options"] = {unquoted(position.strip()): text for position, text in sides}
     if isinstance(given.get("candidates"), str | os.PathLike):
         text, _ = decode(read_bytes(given["candidates"]), given.get("charset"))
-        given["candidates"] = WordList(text.removeprefix("\ufeff"))
+        given["candidates"] = WordList(without_controls(text))
     elif "candidates" in given:
         given["candidates"] = listed_words(given["candidates"])
     return given

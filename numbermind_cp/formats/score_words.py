@@ -37,7 +37,7 @@ def read_score(text: str, feedback: str | None, decimal_comma: bool = True) -> S
     """The score that all of `text` states, if it states one."""
     if len(text) > MAX_CHARACTERS:
         return None
-    text = re.sub(r"[-=]+>|(?<=\d)x\b", " ", text.casefold().replace("!=", "≠"))
+    text = re.sub(r"[-=]+>|(?<=\d)x\b", " ", without_exponent(text).casefold().replace("!=", "≠"))
     if feedback in TWO_COUNTS and (counts := _two_counts(text)):
         return counts
     number = rf"(?:\d+(?:[.{',' * decimal_comma}]\d+)?|(?<![\w.])\.\d+)"
@@ -58,6 +58,12 @@ def read_score(text: str, feedback: str | None, decimal_comma: bool = True) -> S
     unknown = [word for word in words if word not in _HARMLESS]
     signs = [word for word in unknown if word in "<>≤≥~≈≠±?+%"]
     return Scored(scores[0], (signs or unknown or [""])[0])
+
+
+def without_exponent(text: str) -> str:
+    """`7.5E+00`, as some exports write every number, becomes `7.5`."""
+    is_number = re.fullmatch(r"-?\d(\.\d{1,15})?[Ee][-+]0[0-3]", text)
+    return f"{float(text):.15g}" if is_number else text
 
 
 def _two_counts(text: str) -> Scored | None:

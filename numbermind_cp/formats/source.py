@@ -1,6 +1,7 @@
 """From a path or a stream to plain text."""
 
 import os
+import re
 from typing import Any
 
 from ..puzzle.alphabet import characters_outside
@@ -20,7 +21,7 @@ _OTHER_FILES = {
     b"%PDF-": "a PDF; copy its clues into a text file",
     b"{\\rtf": "rich text (RTF); save it as plain text",
 }
-_SPELLINGS = {"\0": "", "\x1a": "", "\ufe0f": "", "…": "..."} | dict.fromkeys("‐‑‒–—−", "-")
+_SPELLINGS = {"\ufe0f": "", "…": "..."} | dict.fromkeys("‐‑‒–—−", "-")
 # In ASCII, these would cut a table's cell in two.
 _SPELLINGS |= {mark: mark for mark in "，；｜＂"}
 
@@ -32,12 +33,13 @@ def read_bytes(source: Any) -> bytes:
             f"a puzzle is read from a path, a file or a DataFrame, not {type(source).__name__}"
         )
     try:
+        content: bytes | str
         if is_path:
             with open(source, "rb") as file:
                 content = file.read(MAX_FILE_BYTES + 1)
         else:
             content = source.read(MAX_FILE_BYTES + 1)
-        data: bytes = content.encode() if isinstance(content, str) else content
+        data = content.encode() if isinstance(content, str) else content
     except (OSError, ValueError) as error:
         name = harmless(str(source if is_path else getattr(source, "name", "")), 300)
         raise InputError(f"cannot read {name}: {getattr(error, 'strerror', error)}") from None
@@ -82,14 +84,19 @@ def _refuse_binary(start: bytes) -> None:
         raise InputError("the file is binary; puzzles are read from text, JSON, CSV or xlsx")
 
 
+def without_controls(text: str) -> str:
+    """Drops a byte-order mark, a terminal's colour codes, and the padding of old exports."""
+    if "\x1b" in text:
+        text = re.sub(r"\x1b\[[0-9;]{0,20}m", "", text)
+    return text.removeprefix("\ufeff").replace("\0", "").replace("\x1a", "")
+
+
 def normalised(text: str, keep: str = "") -> str:
     """Full-width forms, odd spaces and dashes as ASCII. The characters in `keep` stay."""
-    if text.isascii() and not any(map(text.__contains__, "\0\x1a\x1b")):
+    if text.isascii():
         return text
-    import re
     import unicodedata
 
-    text = re.sub(r"\x1b\[[0-9;]{0,20}m", "", text)
     if unicodedata.is_normalized("NFC", keep) and not any(map(unicodedata.combining, keep)):
         text = unicodedata.normalize("NFC", text)
     for character in characters_outside(text, keep):

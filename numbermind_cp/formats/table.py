@@ -9,16 +9,16 @@ from operator import itemgetter
 from typing import Any
 
 from ..puzzle import Clue
-from ..puzzle.limits import check_size
 from ..puzzle.scores import Counts, OutOf, Percent, Score, parse_score
 from ..puzzle.wording import harmless, plural
 from ..runtime.errors import InputError
 from . import headings
 from .cells import BadCell, answer_guesses, whole_guesses
 from .columns import NO_ANSWER, Column, roles_of
-from .draft import Draft, Rules, counts_up, has_digit, quoted, some
+from .draft import Draft, NoClues, Rules, counts_up, has_digit, quoted, some
 from .grid import UNCLOSED, Grid, Row, is_score
 from .guesses import shape_of, without_filler
+from .headings import kind_of
 from .rules import refuse_misspelt_rule
 from .score_words import Scored, accept, read_score
 from .sections import ERROR_CELLS, UNCALCULATED
@@ -47,7 +47,7 @@ def _label_kind(label: str) -> str | None:
     if " ".join(words) in KEY:
         return "key"
     if words in (["max"], ["min"]):
-        return words[0]
+        return str(words[0])
     if core == {"max"} or (core & POINTS and core <= POINTS | {"max", "maximum"}):
         return "points"
     return "summary" if core and core <= SUMMARY | {"min", "standard"} else None
@@ -59,18 +59,22 @@ def _first(cells: list[str]) -> str:
 
 class _Table:
     def __init__(self, grid: Grid, rules: Rules) -> None:
-        check_size(len(grid.rows) - 100, 0)
         self._rules, self._draft = rules, Draft(rules)
         self._blanks = set(NO_ANSWER.difference(rules.alphabet or ()).union(rules.blanks))
         self._header = [" ".join(cell.replace(MERGED, "").split()) for cell in grid.header]
         self._rows = [self._fitted(row) for row in grid.rows if _first(row[1])]
-        self._labels = Counter(_first(cells) for _, cells in self._rows)
+        if not self._rows:
+            raise NoClues("the table has no rows below its header")
+        if any("+" in cells for _, cells in self._rows):
+            self._blanks -= {"-"}.difference(rules.blanks)
+        self._names_at = [at for at, c in enumerate(self._header) if kind_of(c) == headings.NAME]
+        self._labels = Counter(self._label(cells) for _, cells in self._rows)
         # The columns are judged by the rows that can be clues.
         rare = {label for label, times in self._labels.items() if times < 3 and _label_kind(label)}
         usual = [
-            row for _, row in self._rows if _first(row) not in rare and has_digit("".join(row))
+            row for _, row in self._rows if self._label(row) not in rare and has_digit("".join(row))
         ]
-        usual = usual or [cells for _, cells in self._rows] or [[""] * len(self._header)]
+        usual = usual or [cells for _, cells in self._rows]
         by_column = zip(self._header, zip(*usual, strict=True), strict=True)
         columns = [Column(at, *column, self._blanks) for at, column in enumerate(by_column)]
         self._roles = roles = roles_of(columns, rules)
@@ -149,11 +153,14 @@ class _Table:
             return bool(given) and len(given[0]) in set(map(len, self._values))
         return sum(cell in self._values for cell in given) * 2 > len(given)
 
+    def _label(self, cells: list[str]) -> str:
+        return " ".join([cells[at] for at in self._names_at]).strip() or _first(cells)
+
     def _kind(self, cells: list[str]) -> str | None:
-        if not (kind := _label_kind(label := _first(cells))):
+        if not (kind := _label_kind(label := self._label(cells))):
             return None
         first, answers = self._roles.questions[0], self._answers(cells)
-        if cells.index(label) in {column.index for column in self._roles.questions}:
+        if label == answers[0] == _first(cells):
             # With no column of names, the label stands where a guess or an answer would.
             if self._roles.whole_guesses:
                 return None if first.mostly(lambda c: shape_of(c) == shape_of(label)) else kind

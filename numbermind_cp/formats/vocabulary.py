@@ -15,7 +15,8 @@ QUESTION = _words("q question item frage aufgabe pregunta questão domanda vraag
 # These say that a number counts matches.
 MATCHES = _words(
     "match matches matched matching correct correctly right exact hit hits bull bulls black blacks "
-    "likeness beam beams richtig richtige richtigen korrekt treffer correcte corrects correctes juste justes "
+    "likeness beam beams "
+    "richtig richtige richtigen korrekt treffer correcte corrects correctes juste justes "
     "bon bons bonnes correcto correctos correcta correctas acierto aciertos acertos certo certos "
     "corretos corretas corretto corretti corrette giusti giuste goed juist rätt riktig oikein "
     "správně poprawne poprawnych doğru верно верных правильно правильных совпадений σωστά "

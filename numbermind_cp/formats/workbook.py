@@ -12,12 +12,16 @@ from collections.abc import Iterator
 from typing import Any
 from xml.etree import ElementTree
 
+from python_calamine import CalamineWorkbook
+
 from ..puzzle.limits import MAX_LINES, MAX_UNPACKED_BYTES, check_size
 from ..puzzle.wording import harmless
 from ..runtime.errors import InputError
 from .draft import Draft, NoClues, quoted, some
+from .grid import is_score
 from .guesses import SPREADSHEET_DIGITS
-from .sections import UNCALCULATED
+from .headings import SCORE, kind_of
+from .sections import ERROR_CELLS, UNCALCULATED
 from .table import MERGED
 from .text import read_text
 
@@ -29,86 +33,66 @@ _TRUE = r'="(?:1|true)"'
 
 def read_workbook(data: bytes, options: dict[str, Any]) -> list[Draft]:
     """A puzzle for each visible sheet that has clues."""
-    sheets, left_out = _sheets(data)
-    found: dict[str, list[Draft]] = {}
-    refusals: dict[str, InputError] = {}
-    for title, (text, notes) in sheets.items():
+    try:
+        sheets, left_out = _sheets(data)
+    except (InputError, KeyboardInterrupt):
+        raise
+    except BaseException as error:
+        # Damage surfaces in zipfile, zlib or an XML parser, or as a panic in calamine.
+        cause = harmless(str(error))
+        raise InputError(f"the file is no readable xlsx workbook ({cause})") from None
+    tables = [title for title, (text, _) in sheets.items() if _has_table(text)] or list(sheets)
+    left_out += [quoted(title) for title in sheets if title not in tables]
+    drafts, causes = [], []
+    for title in tables:
+        text, notes = sheets[title]
         try:
-            found[title] = read_text(text, options)
+            found = read_text(text, options)
         except InputError as error:
-            refusals[title] = error
+            causes.append(" ".join([f"sheet {quoted(title)}, {error}", *map("({})".format, notes)]))
+            if not isinstance(error, NoClues):
+                raise InputError(causes[-1]) from None
+            left_out.append(quoted(title))
             continue
-        for draft in found[title]:
+        for draft in found:
             draft.notes = [f"Sheet {quoted(title)}."] * (len(sheets) > 1) + draft.notes + notes
-    # Beside a sheet with headings, one without any is a page of notes.
-    if any(draft.roles for drafts in found.values() for draft in drafts):
-        found = {
-            title: drafts
-            for title, drafts in found.items()
-            if any(d.roles or len(d.clues) > 2 for d in drafts)
-        }
-    for title, error in refusals.items():
-        if not found or not (isinstance(error, NoClues) or _is_prose(sheets[title][0])):
-            if (
-                not found
-                and isinstance(error, NoClues)
-                and any(not isinstance(e, NoClues) for e in refusals.values())
-            ):
-                continue
-            hidden = "".join(f" ({note[:-1]})" for note in sheets[title][1])
-            raise InputError(f"sheet {quoted(title)}, {error}{hidden}")
-    left_out += [
-        quoted(title) for title in sheets if title not in found and sheets[title][0].strip()
-    ]
-    drafts = [draft for drafts in found.values() for draft in drafts]
+        drafts += found
+    if not drafts:
+        raise NoClues(causes[0] if causes else "no visible sheet has anything in it")
     for draft in drafts if left_out else ():
         draft.notes.append(f"Sheets left out: {some(left_out)}.")
     return drafts
 
 
-def _is_prose(text: str) -> bool:
-    """Whether fewer than three rows have a number in a cell beside another."""
-    return (
-        len(re.findall(r"\S\t+-?\d|^\d+\t+\S", text[:20_000], re.M)) < 3 and "\tScore" not in text
-    )
+def _has_table(text: str) -> bool:
+    """Whether the sheet has a heading of scores, or three rows with a number beside something."""
+    rows = [line.strip().split("\t") for line in text[:200_000].split("\n")[:40]]
+    rows = [cells for cells in rows if len(cells) > 1]
+    headed = any(kind_of(cell) == SCORE for cells in rows[:-1] for cell in cells)
+    return headed or sum(any(map(is_score, cells)) for cells in rows) > 2
 
 
 def _sheets(data: bytes) -> tuple[dict[str, tuple[str, list[str]]], list[str]]:
-    """The text and the notes of each visible sheet, and the hidden sheets."""
-    from python_calamine import CalamineWorkbook
-
+    """The text and the notes of each visible sheet that is not empty, and the hidden sheets."""
     sheets, hidden = {}, []
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            book = _workbook_xml(archive)
-            formats = _number_formats(archive)
-            values = None
-            for title, is_visible, path in _sheet_parts(archive, book):
-                if not is_visible:
-                    hidden.append(f"{quoted(title)} (hidden)")
-                    continue
-                xml = (
-                    re.sub(rb"<(/?)\w+:", rb"<\1", raw)
-                    if b":sheetData" in (raw := archive.read(path))
-                    else raw
-                )
-                _check_area(xml, title)
-                values = values or CalamineWorkbook.from_filelike(io.BytesIO(data))
-                sheet = _Sheet(
-                    values.get_sheet_by_name(title).to_python(skip_empty_area=False), xml
-                )
-                sheet.apply_formats(formats)
-                sheet.mark_damage(recalculates=bool(re.search("fullCalcOnLoad" + _TRUE, book)))
-                sheet.unmerge()
-                notes = sheet.clear_hidden()
-                sheets[title] = sheet.text(), notes
-    except (InputError, KeyboardInterrupt):
-        raise
-    except BaseException as error:
-        # Damage surfaces in zipfile, zlib or an XML parser, or as a panic in calamine.
-        raise InputError(
-            f"the file is no readable xlsx workbook ({harmless(str(error))})"
-        ) from None
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        book = _workbook_xml(archive)
+        formats = _number_formats(archive)
+        values = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        for title, is_visible, path in _sheet_parts(archive, book):
+            if not is_visible:
+                hidden.append(f"{quoted(title)} (hidden)")
+                continue
+            if b":sheetData" in (xml := archive.read(path)):
+                xml = re.sub(rb"<(/?)\w+:", rb"<\1", xml)
+            _check_area(xml, title)
+            sheet = _Sheet(values.get_sheet_by_name(title).to_python(skip_empty_area=False), xml)
+            sheet.apply_formats(formats)
+            sheet.mark_damage(recalculates=bool(re.search("fullCalcOnLoad" + _TRUE, book)))
+            sheet.unmerge()
+            notes = sheet.clear_hidden()
+            if not (text := sheet.text()).isspace() and text:
+                sheets[title] = text, notes
     return sheets, hidden
 
 
@@ -143,13 +127,9 @@ def _number_formats(archive: zipfile.ZipFile) -> dict[int, str]:
     if "xl/styles.xml" not in archive.namelist():
         return {}
     styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
-    own = {
-        each.get("numFmtId"): each.get("formatCode", "") for each in styles.iterfind(".//{*}numFmt")
-    }
-    codes = [
-        (_BUILT_IN_FORMATS | own).get(each.get("numFmtId"), "")
-        for each in styles.iterfind("{*}cellXfs/{*}xf")
-    ]  # type: ignore[operator]
+    own = {each.get("numFmtId"): each.get("formatCode") for each in styles.iterfind(".//{*}numFmt")}
+    used = [each.get("numFmtId", "") for each in styles.iterfind("{*}cellXfs/{*}xf")]
+    codes = [own.get(number) or _BUILT_IN_FORMATS.get(number, "") for number in used]
     return {at: code for at, code in enumerate(codes) if re.fullmatch(r"00+|[#0.]+\\? ?%", code)}
 
 
@@ -186,11 +166,9 @@ class _Sheet:
 
     def mark_damage(self, recalculates: bool) -> None:
         """Programs that cannot calculate a formula store nothing for it, or 0 for every one."""
-        for place, _ in self._cells_with(b' t="e"'):
-            self._put(
-                *place,
-                "#VALUE!" if not (error := re.search(rb"<v>(#.*?)<", _)) else error[1].decode(),
-            )
+        for place, cell in self._cells_with(b' t="e"'):
+            named = [error for error in ERROR_CELLS if error.encode() in cell]
+            self._put(*place, named[0] if named else "#VALUE!")
         formulas = [
             (place, cell) for mark in (b"<f>", b"<f ") for place, cell in self._cells_with(mark)
         ]
@@ -212,7 +190,8 @@ class _Sheet:
                 cells[left : left + spanned + 1] = [value] + [MERGED] * spanned
 
     def clear_hidden(self) -> list[str]:
-        rows, columns = [], []
+        rows: list[int] = []
+        columns: list[int] = []
         if b"hidden=" in self._xml:
             for tag in re.findall(rb"<(?:row|col) [^>]*hidden%b[^>]*>" % _TRUE.encode(), self._xml):
                 numbers = {key: int(n) for key, n in re.findall(rb'\b(r|min|max)="(\d+)"', tag)}

@@ -23,7 +23,7 @@ def parse_alphabet(spec: str) -> str:
     The result is itself a spec for the same symbols, in the same order.
     """
     symbols = _expand(spec)
-    if spec[1:2] == "-" and len(spec) == 4 and spec.replace("-", "", 1).isdecimal():
+    if _looks_like_numbers(spec):
         raise InputError(f"the alphabet {spec} runs past 9, but a symbol is one character")
     if not symbols:
         raise InputError("the alphabet is empty")
@@ -45,7 +45,13 @@ def describe_alphabet(symbols: Sequence[str]) -> str:
             runs[-1] += symbol
         else:
             runs.append(symbol)
-    return "".join(f"{run[0]}-{run[-1]}" if len(run) > 2 else run for run in runs)
+    spec = "".join(f"{run[0]}-{run[-1]}" if len(run) > 2 else run for run in runs)
+    return symbols if _looks_like_numbers(spec) else spec
+
+
+def _looks_like_numbers(spec: str) -> bool:
+    """Whether it is like `1-46`, which people write for 46 symbols and not for five."""
+    return spec[1:2] == "-" and len(spec) == 4 and spec.replace("-", "", 1).isdecimal()
 
 
 def likely_alphabet(symbols: str) -> str:
