@@ -85,7 +85,7 @@ def searched(model, presolved):
 
 @pytest.fixture(scope="module")
 def small_puzzles():
-    seeds = range(3000, 3000 + (8 if compiled() else 1))
+    seeds = range(3000, 3000 + (30 if compiled() else 1))
     puzzles = [ruled_puzzle(seed, kind, space=250) for kind in KINDS for seed in seeds]
     puzzles += [random_puzzle(seed, 300) for seed in range(3000, 3000 + 12 * len(seeds))]
     return [(puzzle, brute_force(puzzle)) for puzzle in puzzles]
@@ -93,7 +93,7 @@ def small_puzzles():
 
 @pytest.fixture(scope="module")
 def small_models():
-    return [(model, solutions(model)) for model in map(random_model, range(400))]
+    return [(model, solutions(model)) for model in map(random_model, range(1000))]
 
 
 @pytest.mark.parametrize("presolved", [True, False])
@@ -259,6 +259,13 @@ def test_the_first_fit_settles_puzzles_with_plenty_of_clues(name, size):
         fit = RootFit(model, never)
         assert not fit.run() or fit.solution
         assert fit.work < 80 * len(model.row_cells)
+
+
+def test_too_many_long_second_counts_are_refused():
+    alphabet = "".join(map(chr, range(0x4E00, 0x4E00 + 250)))
+    puzzle = nm.Puzzle([(alphabet, (1, 100))] * 2000, alphabet, feedback="mastermind")
+    with pytest.raises(nm.InputError, match="limit of 100,000,000"):
+        nm.solve(puzzle)
 
 
 def test_second_counts_settle_the_repeats():
