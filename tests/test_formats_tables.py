@@ -169,6 +169,7 @@ def test_answers_in_other_spellings():
             "Q1,Q2,Q3,Q4,Q5,Obtained,Total\n" + laid_out("{cells},{c},5", SHEETS),
             "--score 'Obtained'",
         ),
+        ("Q1,Q2,Score\nBD,A,1\nDB,A,0\nB,C,0", "write them alike"),
         ("Q1,Q2,Score\nAa,AA,1\nAA,aa,0", "differ only in case"),
         ("Guess,Score,Points\n" + laid_out("{g},{c},1"), "--score 'Score' or --score 'Points'"),
         ("Name,Answers\n" + laid_out("{name},{g}"), "headed as the score"),

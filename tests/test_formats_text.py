@@ -187,6 +187,7 @@ def test_titles_are_skipped(title):
         "6\n" + laid_out("{c} {g}"),
         "Sample input\n5 6\n" + PLAIN + "\n0 0",
         "1\n6\n" + PLAIN,
+        "5 6\n" + laid_out("{s} {c}"),
     ],
 )
 def test_other_ways_to_write_the_sample(text):
@@ -476,6 +477,7 @@ def test_words_as_symbols():
     expected = [(("red", "tan", "navy"), 1), (("tan", "navy", "red"), 0)]
     assert pairs("red tan navy 1\ntan navy red 0") == expected
     assert pairs("S1: red, tan, navy (1 right)\nS2: tan, navy, red (0 right)") == expected
+    assert pairs("red, dark blue 1\ndark blue, red 0")[0] == (("red", "dark blue"), 1)
     assert pairs("Dark blue, red 1", symbols='red,"dark blue"') == [(("dark blue", "red"), 1)]
     assert pairs("length: 2\noptions 1: Oslo, Rome\noptions 2: 4, 5\nRome, 4  1") == [
         (("Rome", "4"), 1)

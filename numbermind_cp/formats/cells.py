@@ -6,7 +6,7 @@ from typing import Any
 
 from ..puzzle.alphabet import blank_of
 from ..puzzle.values import split_list
-from .draft import Rules
+from .draft import Rules, quoted
 from .guesses import AS_TEXT, SPREADSHEET_DIGITS
 from .plain import split_pairs
 from .score_words import without_exponent
@@ -42,6 +42,8 @@ def answer_guesses(rows: list[tuple[str, ...]], blanks: set[str], rules: Rules) 
             spelt = {c: (t.upper()[:1] if folds else t) or blank for c, t in letters.items()}
             return ["".join(map(spelt.__getitem__, row)) for row in rows]
     _check_figures(rows, spelt)
+    if not rules.words:
+        _check_selections(rows, spelt)
     if all(cell == text for cell, text in spelt.items()):
         return rows
     return [tuple(map(spelt.__getitem__, row)) for row in rows]
@@ -54,6 +56,27 @@ def _check_figures(rows: list[tuple[str, ...]], spelt: dict[str, str]) -> None:
         shares = [sum(map(unusual.__contains__, row)) / len(row) for row in rows]
         if max(shares) > 0.5 and sum(map(bool, shares)) * 3 <= len(rows):
             raise BadCell(shares.index(max(shares)), "may sum up the other rows; put # before it")
+
+
+def _check_selections(rows: list[tuple[str, ...]], spelt: dict[str, str]) -> None:
+    """Where `B` is an answer too, `BD` and `DB` may well be one choice of two options."""
+    letters = {
+        c: "".join(sorted(filter(str.isalpha, t)))
+        for c, t in spelt.items()
+        if t.isupper() and t[1:]
+    }
+    if len(set(letters.values())) == len({spelt[cell] for cell in letters}):
+        return
+    for column in zip(*rows, strict=True):
+        given = set(map(spelt.__getitem__, column))
+        first: dict[str, str] = {}
+        for at, cell in enumerate(column):
+            chosen = letters.get(cell, "")
+            if given.isdisjoint(chosen) or first.setdefault(chosen, spelt[cell]) == spelt[cell]:
+                continue
+            other = f"another row {quoted(first[chosen])}"
+            advice = "write them alike, or list both with --symbols"
+            raise BadCell(at, f"has {quoted(cell)}, and {other}; {advice}")
 
 
 def whole_guesses(cells: Sequence[str], rules: Rules) -> list[Any]:

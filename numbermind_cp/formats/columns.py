@@ -173,21 +173,25 @@ def _scores(free: list[Column], rules: Rules) -> list[Column]:
     counts = [column for column in of(kinds.SCORE) if not column.mostly(lambda c: "%" in c)]
     counts += [column for column in of(kinds.GRADE) if total_in(column.heading)]
     found = counts or of(kinds.SCORE) + of(kinds.PERCENT) or of(kinds.GRADE)
-    if rules.feedback == "distance":
-        found = of(kinds.WRONG) or found
+    found = (
+        of({"distance": kinds.WRONG, "present": kinds.SECOND}.get(rules.feedback or "", ""))
+        or found
+    )
     # Where none has numbers, the refusal then names the first cell that lacks one.
     found = found or [column for column in free if column.kind == kinds.SCORE and column.sample][:1]
     # One that never changes, and that no other exceeds, is what could be earned.
-    varying = [column for column in found if len(column.values) > 1]
-    if varying and all(_is_ceiling(column, varying) for column in _without(found, varying)):
-        found = varying
+    found = [column for column in found if not _is_ceiling(column, found)] or found
     found = list({tuple(column.cells): column for column in reversed(found)}.values())
     if len(found) > 1:
         options = " or ".join(f"--score {column.option}" for column in found[::-1][:4])
         raise InputError(f"more than one column may be the score; pass {options}")
     if found:
         second = of(kinds.SECOND)
-        return found + second[:1] if len(second) == 1 and rules.feedback != "exact" else found
+        return (
+            found + second[:1]
+            if len(second) == 1 and (rules.two_counts or not rules.feedback)
+            else found
+        )
     if any(kind_of(cell) == kinds.SCORE for c in free[:1] if not c.kind for cell in c.sample):
         raise InputError("the scores are in a row; transpose the table, so that a row is a clue")
     others = [c for c in free if c.kind != kinds.GUESS and not series_of(c.heading)]
@@ -207,7 +211,9 @@ def _numbers(column: Column) -> list[float]:
 
 def _is_ceiling(column: Column, others: list[Column]) -> bool:
     top = max(_numbers(column), default=-1)
-    return all(max(_numbers(other), default=0) <= top for other in others)
+    return len(column.values) == 1 and all(
+        max(_numbers(other), default=0) <= top for other in others
+    )
 
 
 def _check_scores(
@@ -349,11 +355,14 @@ def _beside_series(
             f"pass --questions {rivals[0].option} or {_span(series)}"
         )
     answers = set().union(*(column.values for column in series))
+    in_words = not all(column.is_short for column in series if column.sample)
     first, *_, last = sorted(column.index for column in series)
     for column in others:
         if column.kind in (kinds.UNKNOWN, kinds.GUESS) and not counts_up(column.sample):
             inside = first < column.index < last and column.sample
-            if (inside or _answers_like(column, answers)) and not _is_version(column):
+            # Questions with text answers need not share any.
+            asks = in_words and "?" in column.heading and column.sample
+            if (inside or asks or _answers_like(column, answers)) and not _is_version(column):
                 raise _unclear(column, series)
     return series
 

@@ -111,6 +111,8 @@ def _numbers(line: Line) -> list[int]:
 
 
 def _width(line: Line) -> int:
-    """The length of the guess in a line `GUESS COUNT` or `COUNT GUESS`."""
+    """The length of the guess in a line `GUESS COUNT` or `COUNT GUESS`, spaced or not."""
     first, *rest = _fields(line)
+    if len(first) == 1 and rest[1:] and len(rest[0]) == 1:
+        return len(line[1].replace(",", " ").replace(";", " ").split()) - 1
     return max(len(first), len(rest[0])) if rest and first.isdecimal() else len(first)

@@ -16,6 +16,7 @@ _KINDS: tuple[tuple[str, frozenset[str], frozenset[str]], ...] = (
     (PERCENT, words.PERCENT, _COUNTING),
     (SECOND, words.SECOND_COUNT, _COUNTING),
     (WRONG, words.WRONG | {"not"}, _COUNTING),
+    (DETAIL, frozenset(["questions"]), frozenset(["total", "count"])),
     (SCORE, words.MATCHES | words.SCORE, _COUNTING),
     (GRADE, frozenset(["grade"]), frozenset()),
     (NAME, words.NAME, frozenset()),
@@ -32,7 +33,7 @@ def kind_of(heading: str) -> str:
     found = set(re.findall(r"[^\W\d_]+|[%#]|\d+", re.sub(_TOTAL, " ", text)))
     core = found - words.QUALIFIERS
     if not core:
-        return DETAIL if found & {"number", "num", "n"} and "?" not in text else UNKNOWN
+        return DETAIL if found & {"number", "num", "n", "out"} and "?" not in text else UNKNOWN
     for kind, own, allowed in _KINDS:
         if core & own and core - own <= allowed:
             return UNKNOWN if "?" in text and kind in (SCORE, SECOND, WRONG, GUESS) else kind

@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
+from copy import copy
 from string import ascii_letters
 from typing import Any
 
 from ..puzzle import Clue
 from ..puzzle.alphabet import BLANKS
-from ..puzzle.limits import MAX_CLUES, check_size
+from ..puzzle.limits import MAX_ALPHABET, MAX_CLUES, check_size
+from ..puzzle.values import split_list
 from ..puzzle.wording import harmless, plural
 from ..runtime.errors import InputError
 from .draft import Draft, Line, Rules, counts_up, has_digit, quoted
@@ -39,14 +41,17 @@ def read_lines(lines: list[Line], rules: Rules) -> Draft:
         check_size(len(numbered) - sum(map(may_be_title, numbered[:100] + numbered[-100:])), 0)
     draft = Draft(rules)
     texts = [Text(number, text) for number, text in lines]
+    rules = _with_phrases(texts, rules)
     # Words beside a count that have no role are tried last, to name them in the refusal.
     for lenient in (False, True):
         parser = Parser(rules, lenient)
         parsed = [(text, parser.parses(text.bare)) for text in texts]
         sure = [(text, ways) for text, ways in parsed if not _is_doubtful(text, ways, rules)]
         unpaired = [(text, ways) for text, ways in sure if PAIRS not in ways]
-        if readings := _readings([ways for _, ways in unpaired], rules):
+        if (readings := _readings([ways for _, ways in unpaired], rules)) and (sure or lenient):
             break
+        if not sure:
+            continue
         if lenient or all(any(form == LIST for form, _ in ways) for _, ways in unpaired):
             raise _no_reading(unpaired, parser, rules)
     if len(readings) > 1:
@@ -74,6 +79,24 @@ def read_lines(lines: list[Line], rules: Rules) -> Draft:
     draft.in_cells = bool(sure) and bool(re.search(r"\t|\w[,;]\w", sure[0][0].bare))
     draft.in_cells &= reading[0] != LIST
     return draft
+
+
+def _with_phrases(texts: list[Text], rules: Rules) -> Rules:
+    """Between commas, a symbol may be several words, as in `red, dark blue 1`."""
+    if rules.alphabet or rules.words or not all("," in text.bare for text in texts):
+        return rules
+    lists = [tuple(split_list(re.split(r"[^\w\"]+\d", text.bare)[0])) for text in texts]
+    names = dict.fromkeys(name for guess in lists for name in guess)
+    if len(set(map(len, lists))) != 1 or not any(" " in name for name in names):
+        return rules
+    if (
+        len(names) <= MAX_ALPHABET
+        and all(re.fullmatch(r"[\w -]+", name) for name in names)
+        and _is_list(lists, False, rules)
+    ):
+        rules = copy(rules)
+        rules.words = tuple(name for name in names if name != "-")
+    return rules
 
 
 def _is_doubtful(text: Text, ways: Ways, rules: Rules) -> bool:
@@ -344,5 +367,5 @@ def _unclear(text: Text, ways: Ways, readings: list[Reading], trouble: str) -> I
             choices.append(f"{shown} (--length {length})")
     return InputError(
         f"line {text.number} {trouble}: the guess may be {' or '.join(choices)}; "
-        "end a name with a colon, or put # before a title"
+        "end a name with a colon, list words with --symbols, or put # before a title"
     )

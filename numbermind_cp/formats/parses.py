@@ -182,7 +182,7 @@ class Parser:
         label = "".join(parts[:start])
         words = [word for word in parts[1:start:2] if word.strip(BLANKS + "+")]
         too_short = len(guess) < 3 and len(guess) != self._rules.length and not self._rules.words
-        if len(label) > MAX_BESIDE_GUESS or (words and too_short):
+        if len(label) > MAX_BESIDE_GUESS or ((words or start > 3) and too_short):
             return
         # A word like the guess, with a number after it, is another clue and no name.
         counted = [a for a, b in pairwise(words) if b.isdecimal() and len(a) == len(guess) > 2]

@@ -37,7 +37,7 @@ LINKS = _words(
 )
 # The second count of a game that has two.
 MISPLACED = _words("cow cows white whites misplaced")
-SECOND_COUNT = MISPLACED | _words("close near partial present elsewhere")
+SECOND_COUNT = MISPLACED | _words("close near partial present elsewhere common")
 WRONG = _words(
     "wrong wrongly incorrect error errors mistake mistakes missed misses mismatches distance "
     "hamming differences fehler falsch erreurs errores"

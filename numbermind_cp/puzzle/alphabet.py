@@ -22,9 +22,12 @@ def parse_alphabet(spec: str) -> str:
 
     The result is itself a spec for the same symbols, in the same order.
     """
-    symbols = _expand(spec)
     if _looks_like_numbers(spec):
-        raise InputError(f"the alphabet {spec} runs past 9, but a symbol is one character")
+        raise InputError(
+            f"the alphabet {spec} runs past 9, but a symbol is one character; "
+            "list longer ones with --symbols"
+        )
+    symbols = _expand(spec)
     if not symbols:
         raise InputError("the alphabet is empty")
     for index, symbol in enumerate(symbols):
