@@ -20,7 +20,7 @@ FRONTIER = {("binary", 100, 2, 31): 1, ("uniform", 60, 4, 39): 5}
 LIMIT = 10
 # Proofs that take one thread from a few milliseconds to a few seconds.
 SHORT_PROOFS = [("euler", 22, 10, 40), ("uniform", 44, 4, 31)]
-LONG_PROOFS = [("uniform", 38, 10, 56), ("uniform", 52, 4, 35), ("binary", 100, 2, 32)]
+LONG_PROOFS = [("uniform", 44, 10, 63), ("uniform", 52, 4, 35), ("binary", 104, 2, 34)]
 FIRST_CALL = """
 import numbermind_cp as nm
 from benchmarks.families import planted

@@ -23,6 +23,8 @@ BATCH = 2000
 REMOTE_LANES = 32
 # Every lane has its own tree, of about 12 bytes an entry.
 MAX_ENTRIES_IN_LANES = 20_000_000
+# A thread that meets in the middle also holds its lists, of some tens of megabytes.
+MAX_THREADS = 64
 
 
 class Search:
@@ -71,7 +73,7 @@ class Search:
             lanes = settings.workers or REMOTE_LANES
         else:
             # Uncompiled kernels hold the GIL.
-            lanes = settings.threads() if compiled() else 1
+            lanes = min(settings.threads(), MAX_THREADS) if compiled() else 1
         size = 8 * model.cells + len(model.row_cells) + 1
         size += model.cells * model.rows * suits_newton(model)
         self._lanes = max(1, min(lanes, MAX_ENTRIES_IN_LANES // size))
