@@ -96,7 +96,7 @@ def test_rules_that_break_symmetries_cost_no_guess(rules, monkeypatch):
     """These games are large enough for the search to look for symmetries."""
     puzzle = nm.Puzzle([], **{"alphabet": "1-4", "length": 4, "feedback": "mastermind", **rules})
     found = strategy(puzzle)
-    monkeypatch.setattr(games, "LONG_LINE", 99)
+    monkeypatch.setattr(games.Game, "lines", lambda _, secrets: games.Lines(secrets, True, True))
     monkeypatch.setattr(games.Game, "symmetry", lambda _, all: games.Symmetry(all, 0, None, True))
     plain = strategy(puzzle)
     assert found.optimal and plain.optimal and found.total == plain.total
@@ -207,6 +207,16 @@ def test_the_command_writes_the_tree(cli, saved, tmp_path):
     assert sum(guesses) == written["total"]
     fields = json.loads(cli("strategy", saved(puzzle), "--tries", 2, "--json")[1])
     assert (fields["secrets"], fields["won"], fields["worst_case"]) == (64, 9, 2)
+
+
+def test_anagrams_are_tried_one_by_one():
+    rules = {"distinct": True, "feedback": "present"}
+    result = strategy(nm.Puzzle([], "1-5", length=5, **rules))
+    assert (result.total, result.optimal) == (120 * 121 // 2, True)
+    endless = nm.Puzzle([], "1-6", length=6, **rules)
+    assert strategy(endless, tries=3).won == 3
+    with pytest.raises(nm.InputError, match="--tries"):
+        strategy(endless)
 
 
 def test_exit_codes(cli, saved, sample):

@@ -17,7 +17,7 @@ from ..puzzle.scores import Score
 from ..runtime.budget import Budget
 from ..runtime.kernel import WORK_PER_MS
 from ..runtime.settings import Settings
-from .lines import LONG_LINE, Lines
+from .lines import Lines
 from .scorer import Scorer, reply_tallies
 from .symmetry import Symmetry
 
@@ -88,8 +88,8 @@ class Game:
         return Symmetry(guesses, len(self.puzzle.alphabet), safe, not self.positions_apart)
 
     def lines(self, secrets: Sequence[Code]) -> Lines:
-        held = [] if self.puzzle.scoring.tallies_present else self.held(secrets)
-        return Lines(secrets, [at for at, symbols in enumerate(held) if len(symbols) >= LONG_LINE])
+        scoring = self.puzzle.scoring
+        return Lines(secrets, scoring.tallies_matches, scoring.tallies_present)
 
     def most_replies(self, secrets: Sequence[Code]) -> int:
         """No guess gets more different replies than this from these secrets."""

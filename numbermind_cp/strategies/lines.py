@@ -1,7 +1,8 @@
-"""Bound how fast a game can be won where only matches are scored.
+"""Bound how fast a game can be won where secrets must be tried one by one.
 
-A *line* is a set of secrets that differ at just one position. Any guess gives all of them the same
-reply, but for the one that has its symbol there. So d guesses win at most d secrets of a line.
+A *line* is a set of secrets of which any guess tells at most one from the rest, so that d guesses
+win at most d of them. Where only matches are scored, secrets that differ at just one position form
+a line. Where only the symbols present are counted, anagrams do.
 """
 
 # mypy: allow-untyped-decorators, no-warn-return-any
@@ -20,30 +21,36 @@ else:
 
 from .scorer import never_stop
 
-# A position counts as a direction if it has a line this long. Shorter ones bound almost nothing.
+# A direction is kept if it has a line this long. Shorter ones bound almost nothing.
 LONG_LINE = 4
 MOST_DIRECTIONS = 8
+
+
+def _line_names(secrets: Sequence[str], matches: bool, present: bool) -> list[list[str]]:
+    """For each direction, what each secret has in common with the others on its line."""
+    if present:
+        return [] if matches else [["".join(sorted(secret)) for secret in secrets]]
+    joined, length = "".join(secrets), len(secrets[0])
+    varied = [at for at in range(length) if len(set(joined[at::length])) >= LONG_LINE]
+    return [[word[:at] + word[at + 1 :] for word in secrets] for at in varied[:MOST_DIRECTIONS]]
 
 
 @cython.cclass
 class Lines(Kernel):
     """With no `directions`, there is nothing to measure."""
 
-    def __init__(self, secrets: Sequence[str], positions: Sequence[int]) -> None:
+    def __init__(self, secrets: Sequence[str], matches: bool, present: bool) -> None:
         Kernel.__init__(self, never_stop)
-        directions = []
-        for position in positions:
-            rests = [secret[:position] + secret[position + 1 :] for secret in secrets]
-            if len(directions) < MOST_DIRECTIONS and max(Counter(rests).values()) >= LONG_LINE:
-                directions.append(rests)
+        every = _line_names(secrets, matches, present)
+        directions = [names for names in every if max(Counter(names).values()) >= LONG_LINE]
         self.directions = len(directions)
         size = len(secrets) * self.directions
         self.line_of, self.lengths = self.ints(size), self.ints(size)
         self.chosen, self.wins = self.ints(len(secrets)), self.ints(len(secrets) + 1)
         numbers: dict[tuple[int, str], int] = {}
-        for direction, rests in enumerate(directions):
-            for secret, rest in enumerate(rests):
-                number = numbers.setdefault((direction, rest), len(numbers))
+        for direction, names in enumerate(directions):
+            for secret, name in enumerate(names):
+                number = numbers.setdefault((direction, name), len(numbers))
                 self.line_of[secret * self.directions + direction] = number
 
     @cython.cfunc

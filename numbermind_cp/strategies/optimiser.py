@@ -11,7 +11,7 @@ from ..runtime.errors import OutOfTime
 from ..runtime.interrupts import ctrl_c_deferred
 from ..runtime.kernel import WORK_PER_MS
 from .game import Game
-from .search import INFINITE, MOST_GUESSES, Search, new_memo
+from .search import INFINITE, MOST_GUESSES, Search, TooDeep, new_memo
 from .table import TooLarge, tabulate
 from .tree import Goal, Node
 
@@ -128,7 +128,7 @@ class Optimiser:
                 self._deadline = -inf
 
         def assist(search: Search) -> None:
-            with suppress(OutOfTime, TooLarge):
+            with suppress(OutOfTime, TooDeep, TooLarge):
                 search_with(search)
 
         # One guess a set, or a bound from sizes alone, leaves nothing to share.

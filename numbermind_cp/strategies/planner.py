@@ -13,7 +13,7 @@ from ..runtime.kernel import WORK_PER_MS
 from .game import Game
 from .optimiser import Optimiser
 from .scorer import Scorer, never_stop
-from .search import MOST_DEPTH, MOST_GUESSES, likely_cost, size_floor
+from .search import MOST_DEPTH, MOST_GUESSES, TooDeep, likely_cost, size_floor
 from .table import MOST_BYTES, TooLarge
 from .tree import Goal, Node
 
@@ -146,6 +146,8 @@ class Planner:
     def _rough(self, secrets: Sequence[Code], tries: int, extra: int, work: int) -> Node | None:
         if not tries:
             return None
+        if self.goal.tries - tries > MOST_DEPTH // 3:
+            raise TooDeep
         game, size = self._game, len(secrets)
         if 2 < size <= MOST_TOGETHER:
             guesses = game.useful_guesses(secrets, extra) if game.positions_apart else None

@@ -55,6 +55,10 @@ SORTED = cython.declare(cython.int, 24)
 CLAIMS = cython.declare(cython.int, 4096)
 
 
+class TooDeep(Exception):
+    """A game lasts more than MOST_DEPTH guesses, as where hundreds of secrets score alike."""
+
+
 def likely_cost(size: int) -> float:
     """Roughly the guesses that a class of this size takes in all. It only orders the guesses."""
     return size * (1.3 + 0.42 * log(size)) - 0.3 if size else 0.0
@@ -132,7 +136,7 @@ class Search(Kernel):
         self.passing = self.ints(whole.guesses + 1)
         self.histogram, self.floors = self.ints(self.kinds), self.longs(size)
         self.likely = self.view(array("i", [round(16 * likely_cost(n)) for n in range(size)]))
-        depths = min(size, MOST_DEPTH)
+        depths = min(size, MOST_DEPTH + 1)
         self.room = min(depths * whole.guesses, 8 * whole.guesses + 100_000)
         self.candidates = self.longs(self.room)
         self.deepest = slots = depths * self.kinds
@@ -492,7 +496,7 @@ def _list_candidates(
         search.passing[passing] = table.guess_of[column]
         passing += gains[column] >= needed
     if search.used + passing > search.room:
-        _give_up()
+        _give_up(False)
     symmetric: cython.bint = False
     if _is_worth_preparing(search, size, passing):
         symmetric = search.symmetry.orbits(search.members, first, size, search.passing, passing) > 0
@@ -558,7 +562,7 @@ def _try_guess(
     """
     base: cython.int = (parent // search.kinds + 1) * search.kinds
     if base >= search.deepest:
-        _give_up()
+        _give_up(True)
     bounds: cython.p_longlong = search.bounds
     tries -= 1
     open_classes: cython.int = _split(search, table, parent, column, base, tries)
@@ -690,6 +694,6 @@ def _gather(search: Search, parent: cython.int, base: cython.int) -> cython.int:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(-1, check=False)
-def _give_up() -> cython.int:
+def _give_up(too_deep: cython.bint) -> cython.int:
     with cython.gil:
-        raise TooLarge
+        raise TooDeep if too_deep else TooLarge

@@ -16,6 +16,7 @@ from ..runtime.settings import Settings, require_choice
 from ..solving.alphabet_check import confirm_alphabet
 from .game import MOST_LISTED_SYMBOLS, MOST_SIFTED, Game
 from .planner import Planner
+from .search import TooDeep
 from .tree import replay, spelled
 
 OBJECTIVES = ("average", "worst")
@@ -92,7 +93,14 @@ class _Run:
         self._secrets = secrets = _listed(game)
         if secrets:
             self._planner = Planner(game, secrets, self._tries, self._objective == "worst")
-            self._planner.run()
+            try:
+                self._planner.run()
+            except TooDeep:
+                if self._planner.tree is None:
+                    raise InputError(
+                        "the replies tell too few of the secrets apart, and a game would take "
+                        "hundreds of guesses: set a limit with --tries"
+                    ) from None
 
     def result(self) -> StrategyResult:
         puzzle, planner, secrets = self._puzzle, self._planner, self._secrets

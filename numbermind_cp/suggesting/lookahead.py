@@ -1,5 +1,6 @@
 """Choose the guess that is best for the whole game, where a short search can tell."""
 
+from contextlib import suppress
 from math import inf, log
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from ..puzzle import Code
 from ..runtime.kernel import WORK_PER_MS
 from ..strategies.game import Game
 from ..strategies.planner import MOST_TOGETHER, PASSES, Planner
+from ..strategies.search import TooDeep
 from .advisor import COUNTING_WORK, Advice, Advisor
 
 SEARCH_WORK = 1000 * WORK_PER_MS
@@ -51,9 +53,11 @@ def look_ahead(game: Game, advisor: Advisor, tries: int | None, effort: float) -
     if not guesses:
         work = QUICK_WORK * effort
         guesses = _guesses(game, secrets, work)
-    if not planner.search(guesses, work - CELL_WORK * len(secrets) * len(guesses or ()) / 2):
-        if len(secrets) <= (MOST_TOGETHER * effort if tries else game.most_replies(secrets)):
-            planner.sketch(PASSES[:2], advice.guess)
+    with suppress(TooDeep):
+        if not planner.search(guesses, work - CELL_WORK * len(secrets) * len(guesses or ()) / 2):
+            # A rough plan is proved optimal only if one guess tells nearly all the secrets apart.
+            if advice.worst_case <= 2 or (tries and len(secrets) <= MOST_TOGETHER * effort):
+                planner.sketch(PASSES[:2], advice.guess)
     if not planner.tree or not (planner.optimal or tries):
         return None
     cost = planner.goal.cost(planner.tree)
