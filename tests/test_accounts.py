@@ -270,6 +270,12 @@ def test_a_dropped_question_is_not_taken_for_a_lone_answer(cli, saved):
         nm.explain(replace(puzzle, alphabet_assumed=True))
 
 
+def test_a_few_clues_keep_the_report_of_a_puzzle_after_their_account(cli, saved):
+    out = cli("explain", saved("alphabet: AB\nAA 2\nAA 2\nBA 2\nBA 2\nAB 1\nBB 1\n"))[1]
+    assert out.startswith("No solution. The simplest account: position 1 was credited to everyone.")
+    assert "clues cannot all hold:" in out and "secret AA, the only one" in out
+
+
 def test_no_question_is_regraded_where_a_rule_links_them():
     result = nm.explain(nm.Puzzle([("AB", 2), ("BA", 1)], "ABC", distinct=True))
     assert result.repairs and (result.accounts, result.regrade) == ((), None)

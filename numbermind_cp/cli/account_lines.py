@@ -16,7 +16,7 @@ OTHERS_SHOWN = 3
 def account_lines(puzzle: Puzzle, result: ExplainResult) -> Iterator[str]:
     first, *others = result.accounts
     best = "The simplest account" if result.account_simplest else "The simplest account found"
-    yield f"No key gives all these scores. {best}: {in_words(puzzle, first)}."
+    yield f"No solution. {best}: {in_words(puzzle, first)}."
     for line in mismatch_lines(puzzle, first.changes, "would be", SCORES_SHOWN):
         yield f"  {line}"
     for regrade in first.questions:

@@ -22,7 +22,7 @@ SECRET_SHOWN = 200
 @click.command("check")
 @options.puzzle_file
 @click.argument("secret")
-@options.time_limit(2, "The time to look for the nearest secret that fits; 0 skips that.")
+@options.time_limit(1, "The time to look for the nearest secret that fits; 0 skips that.")
 @options.as_json
 def command(**given: Any) -> int:
     """Say whether SECRET fits every clue of FILE, and if not, where it is wrong."""

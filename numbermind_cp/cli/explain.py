@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from ..explaining.exams import is_class
+from ..explaining.exams import is_school_class
 from ..explaining.explain import ExplainResult, Repair, explain
 from ..explaining.telling import account_key, in_words
 from ..puzzle import Puzzle
@@ -107,7 +107,7 @@ def _impossibility(puzzle: Puzzle) -> str:
 
 def _say_contradiction(puzzle: Puzzle, result: ExplainResult) -> None:
     """An exam's report is about its account, and a puzzle's about its conflict and repairs."""
-    exam = bool(result.accounts) and is_class(puzzle)
+    exam = bool(result.accounts) and is_school_class(puzzle)
     opening = "No solution. "
     if exam or result.regrade:
         say("\n".join(account_lines(puzzle, result)) + "\n")
@@ -115,7 +115,7 @@ def _say_contradiction(puzzle: Puzzle, result: ExplainResult) -> None:
     if not exam or len(result.conflict) <= WORTH_SHOWING:
         _say_conflict(puzzle, result, opening)
     short = result.repairs_smallest and result.least_changes <= WORTH_SHOWING
-    if result.regrade and not short:
+    if result.regrade and (exam or not short):
         least = plural(result.least_changes, "score")
         say(f"With no question regraded, at least {least} would have to change.")
     elif not exam:

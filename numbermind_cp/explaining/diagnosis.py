@@ -13,7 +13,7 @@ from ..solving.check import mismatches
 from ..solving.key import by_elimination
 from ..solving.subsets import Subsets
 from .conflict import Conflict, likeliest_first
-from .exams import can_regrade, is_class, refuse_unseen
+from .exams import can_regrade, is_class, is_school_class, refuse_unseen
 from .repairs import RepairSearch
 from .results import Account, ExplainResult, Repair
 from .shortlist import NearMiss
@@ -271,7 +271,7 @@ class Diagnosis:
 
     def _find_conflict(self) -> None:
         explained = self._accounts and (self._accounts.convincing or self._accounts.regrades)
-        budget = self._within(BRIEF if explained and self._class else CONFLICT, 1)
+        budget = self._within(BRIEF if explained and is_school_class(self._puzzle) else CONFLICT, 1)
         budget.report("conflict")
         near_misses = [near_miss.code for near_miss in self._near_misses()]
         order: Sequence[int] = self._wide.everything

@@ -4,6 +4,7 @@ from math import comb
 from typing import NoReturn
 
 from ..puzzle import Code, Puzzle
+from ..puzzle.alphabet import DIGITS
 from ..puzzle.limits import MAX_ROW_TOTAL
 from ..runtime.errors import InputError
 from ..solving.alphabet_check import refuse_alphabet
@@ -28,9 +29,17 @@ def can_regrade(puzzle: Puzzle) -> bool:
 
 
 def is_class(puzzle: Puzzle) -> bool:
-    """Whether the clues look like a class's answer sheets, and not like the turns of a game."""
+    """Whether there are as many clues as a class has answer sheets."""
     enough = LABELLED_CLASS if puzzle.positions else CLASS
+    if _plain_digits(puzzle):
+        # Number Mind itself takes nearly two clues a position to have one secret.
+        enough = max(enough, 2 * puzzle.length)
     return len(puzzle.clues) >= enough and can_regrade(puzzle)
+
+
+def is_school_class(puzzle: Puzzle) -> bool:
+    """Plain strings of digits are Number Mind itself, however many there are."""
+    return is_class(puzzle) and not _plain_digits(puzzle)
 
 
 def refuse_unseen(puzzle: Puzzle, code: Code) -> NoReturn:
@@ -38,7 +47,11 @@ def refuse_unseen(puzzle: Puzzle, code: Code) -> NoReturn:
     try:
         refuse_alphabet(puzzle)
     except InputError as refusal:
-        if not is_class(puzzle) or (at := code.find(chr(puzzle.known_symbols))) < 0:
+        if not is_school_class(puzzle) or (at := code.find(chr(puzzle.known_symbols))) < 0:
             raise
         hint = "may have been credited to no one, or its answer is on no sheet"
         raise InputError(f"{puzzle.position_name(at)} {hint}; {refusal}") from None
+
+
+def _plain_digits(puzzle: Puzzle) -> bool:
+    return not puzzle.positions and puzzle.alphabet == DIGITS

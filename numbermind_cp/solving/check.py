@@ -48,7 +48,7 @@ def check(
     puzzle: Puzzle,
     secret: Any,
     *,
-    time_limit: float | None = 2,
+    time_limit: float | None = 1,
     progress: ProgressHook | None = None,
 ) -> CheckResult:
     """Whether `secret` fits the puzzle and, if not, what it breaks and the nearest that fits.
