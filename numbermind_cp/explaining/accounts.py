@@ -266,6 +266,7 @@ class AccountSearch:
             yield
 
     def _model(self, gradings: Vector, budget: Budget) -> Model:
+        """A Model that is too large to build ends the search, as its deadline would."""
         # Each sheet is in about as many cells of a question as the square root of their number.
         if self._sheets.count * np.sqrt(len(gradings) * self._sheets.length) > MAX_GUESS_SYMBOLS:
             raise OutOfTime
