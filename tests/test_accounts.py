@@ -19,9 +19,9 @@ from numbermind_cp.explaining.sheets import Sheets
 from numbermind_cp.explaining.telling import account_key
 from numbermind_cp.puzzle.scores import Percent, Range
 from numbermind_cp.runtime.budget import Budget
-from numbermind_cp.runtime.errors import OutOfTime
 
 from .conftest import MODELS
+from .test_explain import stop_after
 
 SCHEMES = ("plain", "points", "penalty", "percent", "ranges", "options")
 # Every score here is a whole number of quarters.
@@ -155,19 +155,11 @@ def test_accounts_agree_with_brute_force(monkeypatch, scheme, by_margins):
 
 
 def test_a_stop_at_any_moment_leaves_only_true_accounts(monkeypatch):
-    checks_left = 0
-
-    def check(self):
-        nonlocal checks_left
-        checks_left -= 1
-        if checks_left < 0:
-            raise OutOfTime
-
-    monkeypatch.setattr(Budget, "check", check)
     monkeypatch.setattr(exams, "CLASS", 8)
     monkeypatch.setattr(fit, "ROUNDS", [(1, 3, 0.1)])
     for seed in range(8 * SEEDS):
-        puzzle, checks_left = small_class(seed, SCHEMES[seed % 6]), 20 + 37 * seed % 300
+        puzzle = small_class(seed, SCHEMES[seed % 6])
+        stop_after(monkeypatch, 20 + 37 * seed % 300)
         result, truth = nm.explain(puzzle), simplest_accounts(puzzle)
         listed = set(map(told, result.accounts))
         assert not result.account_simplest or listed <= set(truth)

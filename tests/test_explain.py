@@ -2,7 +2,7 @@ import json
 import math
 import random
 from fractions import Fraction
-from itertools import product
+from itertools import count, product
 
 import pytest
 
@@ -230,18 +230,21 @@ def test_questions_that_overrun_their_slice_change_nothing(monkeypatch):
         assert_true_to_brute_force(puzzle, nm.explain(puzzle))
 
 
-def test_a_stop_at_any_moment_leaves_only_true_claims(monkeypatch):
-    checks_left = 0
+def stop_after(monkeypatch, checks):
+    """Let every deadline pass once budgets have been checked so many times."""
+    made = count()
 
     def check(self):
-        nonlocal checks_left
-        checks_left -= 1
-        if checks_left < 0:
+        if next(made) >= checks:
             raise OutOfTime
 
     monkeypatch.setattr(Budget, "check", check)
+
+
+def test_a_stop_at_any_moment_leaves_only_true_claims(monkeypatch):
     for seed in range(4000, 4100):
-        puzzle, checks_left = damaged(seed), seed % 50 * (1 + seed % 7)
+        puzzle = damaged(seed)
+        stop_after(monkeypatch, seed % 50 * (1 + seed % 7))
         result, table = nm.explain(puzzle, limit=1000), secrets_by_changes(puzzle)
         broken = {frozenset(change[0] for change in changes) for changes in table}
         assert not any({clue} in broken for clue in result.redundant)
