@@ -166,7 +166,7 @@ def _make_table(meeting: MeetInMiddle, flips: Flips, state: Domains) -> cython.i
         return _fail(meeting)
     meeting.failures = max(0, meeting.failures - 1)
     meeting.barren = not meeting.candidates
-    # Checking a match takes as long as listing 70 sets, and a spare equation costs a quarter more.
+    # Checking a match takes as long as listing 70 sets, and a spare equation costs a fifth more.
     if 150 * (meeting.sets.matches - 8) > length:
         meeting.spare = min(meeting.spare + 0.3, MOST_SPARE)
     elif 1000 * meeting.sets.matches < length:
