@@ -170,6 +170,8 @@ def test_answers_in_other_spellings():
             "--score 'Obtained'",
         ),
         ("Q1,Q2,Score\nBD,A,1\nDB,A,0\nB,C,0", "write them alike"),
+        ("Oslo,Rome,Bern,Lab 1,Lab 2,Score\nA,B,C,7,9,2", "--questions 1-3 or --questions 4-5"),
+        ("Q1,Q2,Time,Score\nA,B,B,1\nB,B,A,2", "'Time' may be a question"),
         ("Q1,Q2,Score\nAa,AA,1\nAA,aa,0", "differ only in case"),
         ("Guess,Score,Points\n" + laid_out("{g},{c},1"), "--score 'Score' or --score 'Points'"),
         ("Name,Answers\n" + laid_out("{name},{g}"), "headed as the score"),

@@ -18,6 +18,7 @@ from .vocabulary import GUESS, QUESTION
 
 NO_ANSWER = frozenset(["", *BLANKS, "NA", "N/A", "n/a", "NaN", "nan", "<NA>"])
 # These also head other things than guesses.
+_KIND_FOR_FEEDBACK = {"distance": kinds.WRONG, "present": kinds.SECOND}
 _SERIALS = {"code", "id", "no", "no.", "number", "type", "#"}
 _WEAK_GUESS = ("code", "entry", "sheet", "attempt", "try", "word")
 
@@ -163,20 +164,14 @@ def _named(columns: list[Column], text: str) -> list[Column]:
 
 
 def _scores(free: list[Column], rules: Rules) -> list[Column]:
-    numeric = [
-        c for c in free if c.kind not in (kinds.UNKNOWN, kinds.DETAIL) and c.mostly(is_score)
-    ]
+    def of(kind: str | None) -> list[Column]:
+        return [column for column in free if column.kind == kind and column.mostly(is_score)]
 
-    def of(kind: str) -> list[Column]:
-        return [column for column in numeric if column.kind == kind]
-
+    # A count says more than the percentage beside it.
     counts = [column for column in of(kinds.SCORE) if not column.mostly(lambda c: "%" in c)]
     counts += [column for column in of(kinds.GRADE) if total_in(column.heading)]
     found = counts or of(kinds.SCORE) + of(kinds.PERCENT) or of(kinds.GRADE)
-    found = (
-        of({"distance": kinds.WRONG, "present": kinds.SECOND}.get(rules.feedback or "", ""))
-        or found
-    )
+    found = of(_KIND_FOR_FEEDBACK.get(rules.feedback or "")) or found
     # Where none has numbers, the refusal then names the first cell that lacks one.
     found = found or [column for column in free if column.kind == kinds.SCORE and column.sample][:1]
     # One that never changes, and that no other exceeds, is what could be earned.
@@ -186,12 +181,7 @@ def _scores(free: list[Column], rules: Rules) -> list[Column]:
         options = " or ".join(f"--score {column.option}" for column in found[::-1][:4])
         raise InputError(f"more than one column may be the score; pass {options}")
     if found:
-        second = of(kinds.SECOND)
-        return (
-            found + second[:1]
-            if len(second) == 1 and (rules.two_counts or not rules.feedback)
-            else found
-        )
+        return found + of(kinds.SECOND)[:1] if rules.two_counts or not rules.feedback else found
     if any(kind_of(cell) == kinds.SCORE for c in free[:1] if not c.kind for cell in c.sample):
         raise InputError("the scores are in a row; transpose the table, so that a row is a clue")
     others = [c for c in free if c.kind != kinds.GUESS and not series_of(c.heading)]
@@ -253,8 +243,7 @@ def _questions(
     headed = [c for c in free if c.kind == kinds.GUESS and not counts_up(c.sample) and c.sample]
     unknown = [column for column in free if not column.kind]
     if series := _series(free, bool(headed)):
-        rivals = [c for c in headed if c.is_codes and c.heading.casefold() not in _WEAK_GUESS]
-        return _beside_series(series, _without(free, series), rivals), False
+        return _beside_series(series, _without(free, series)), False
     if len(headed) > 1:
         headed = [column for column in headed if not column.is_short] or headed
     if len(headed) == 1 and headed[0].is_short:
@@ -346,25 +335,36 @@ def _series(free: list[Column], has_guess: bool) -> list[Column]:
     return sorted(series, key=number.__getitem__) if ordered else series
 
 
-def _beside_series(
-    series: list[Column], others: list[Column], rivals: list[Column]
-) -> list[Column]:
-    if rivals:
+def _beside_series(series: list[Column], others: list[Column]) -> list[Column]:
+    """The series, unless another column may hold answers too, or instead."""
+    stem = (series_of(series[0].heading) or ("", 0))[0]
+    vague = stem not in {"", *QUESTION, *GUESS}
+    unknown = [c for c in others if c.kind in (kinds.UNKNOWN, kinds.GUESS) and c.sample]
+    unknown = [c for c in unknown if not (counts_up(c.sample) or _is_version(c))]
+    guesses = [c for c in unknown if c.kind == kinds.GUESS and c.is_codes]
+    rivals = [c for c in guesses if vague or c.heading.casefold() not in _WEAK_GUESS][:1]
+    if rivals := rivals or unknown * (vague and len(unknown) > len(series)):
         raise InputError(
-            f"the guesses may be in {rivals[0]} or in a column each; "
-            f"pass --questions {rivals[0].option} or {_span(series)}"
+            f"the answers may be under {rivals[0]} or {series[0]}; "
+            f"pass {_span(rivals)} or {_span(series)}"
         )
     answers = set().union(*(column.values for column in series))
     in_words = not all(column.is_short for column in series if column.sample)
     first, *_, last = sorted(column.index for column in series)
     for column in others:
-        if column.kind in (kinds.UNKNOWN, kinds.GUESS) and not counts_up(column.sample):
-            inside = first < column.index < last and column.sample
+        if column in unknown:
             # Questions with text answers need not share any.
-            asks = in_words and "?" in column.heading and column.sample
-            if (inside or asks or _answers_like(column, answers)) and not _is_version(column):
+            asks = in_words and "?" in column.heading
+            if asks or first < column.index < last or _answers_like(column, answers):
                 raise _unclear(column, series)
+        elif _belies_heading(column) and _answers_like(column, answers):
+            raise _unclear(column, series)
     return series
+
+
+def _belies_heading(column: Column) -> bool:
+    """Whether a heading like `Time` or `Points` stands over letters."""
+    return kind_of(column.heading) in (kinds.STAMP, kinds.SCORE) and column.mostly(str.isalpha)
 
 
 def _topics(free: list[Column], scores: list[Column]) -> tuple[list[Column], bool]:
@@ -380,35 +380,24 @@ def _topics(free: list[Column], scores: list[Column]) -> tuple[list[Column], boo
     def asks(column: Column) -> bool:
         return "?" in column.heading or len(column.heading.split()) > 2
 
+    has_names = any(column.kind == kinds.NAME for column in free)
     if found[1:] and not (shares_answers(first := found[0]) or asks(first) or first.is_short):
-        if (
-            len(found) == 2
-            and first.heading
-            and first.is_codes
-            and not re.search(r"\D\d+$", first.sample[0])
-        ):
+        like_guesses = first.is_codes and not re.search(r"\D\d+$", first.sample[0])
+        if len(found) == 2 and first.heading and like_guesses:
             raise _which_guess(found)
-        unnamed = not any(column.kind == kinds.NAME for column in free)
-        if unnamed and (first.tells_apart or not first.heading):
+        if not has_names and (first.tells_apart or not first.heading):
             found = found[1:]
     # Beside names, numbers under an unknown heading are more likely those of a roster.
-    listing = any(c.kind == kinds.NAME for c in free) and all(
-        c.mostly(str.isdecimal) for c in found
-    )
-    if (
-        len(found) == 1
-        and not listing
-        and (found[0].is_codes or found[0].mostly(lambda c: re.search("[ ,=]", c)))
-    ):
-        return found, True
+    if len(found) == 1 and not (has_names and found[0].mostly(str.isdecimal)):
+        if found[0].is_codes or found[0].mostly(lambda cell: re.search("[ ,=]", cell)):
+            return found, True
     if len(found) < 2:
         raise NoClues("no column is headed as the guesses; pass --questions with their columns")
     answers = set().union(*(column.values for column in found))
     for column in _without(free, found):
-        # A heading like `Time` or `Points` gives way to cells that can be neither.
         if column.sample and _answers_like(column, answers) and not counts_up(column.sample):
             inside = found[0].index < column.index < found[-1].index
-            if column.kind in (kinds.STAMP, kinds.SCORE) and not column.mostly(is_score):
+            if _belies_heading(column):
                 found = sorted([*found, column], key=lambda each: each.index)
             elif inside or (not _is_version(column) and not column.mostly(is_score)):
                 raise _unclear(column, found)

@@ -3,35 +3,21 @@
 import re
 from collections import Counter
 from copy import copy
-from string import ascii_letters
 from typing import Any
 
 from ..puzzle import Clue
-from ..puzzle.alphabet import BLANKS
 from ..puzzle.limits import MAX_ALPHABET, MAX_CLUES, check_size
 from ..puzzle.values import split_list
 from ..puzzle.wording import harmless, plural
 from ..runtime.errors import InputError
-from .draft import Draft, Line, Rules, counts_up, has_digit, quoted
+from .draft import Draft, Line, Rules, has_digit, quoted
 from .guesses import AS_TEXT, shape_of
-from .parses import (
-    LIST,
-    PAIRS,
-    SCORE_FIRST,
-    WORD,
-    Parse,
-    Parser,
-    Reading,
-    Text,
-    can_score,
-    is_weak,
-)
+from .parses import LIST, PAIRS, WORD, Parser, Reading, Text, can_score, is_weak
+from .readings import Ways, are_lists, are_names, readings_of
 from .rules import refuse_misspelt_rule
 from .score_words import accept, is_understood
 from .titles import may_be_title
-from .vocabulary import LEAD_IN, NUMBERED, REPEATS, SECOND_COUNT, SUMMARY, WRONG
-
-Ways = dict[Reading, Parse]
+from .vocabulary import NUMBERED, REPEATS, SECOND_COUNT, SUMMARY, WRONG
 
 
 def read_lines(lines: list[Line], rules: Rules) -> Draft:
@@ -48,11 +34,11 @@ def read_lines(lines: list[Line], rules: Rules) -> Draft:
         parsed = [(text, parser.parses(text.bare)) for text in texts]
         sure = [(text, ways) for text, ways in parsed if not _is_doubtful(text, ways, rules)]
         unpaired = [(text, ways) for text, ways in sure if PAIRS not in ways]
-        if (readings := _readings([ways for _, ways in unpaired], rules)) and (sure or lenient):
+        readings = readings_of([ways for _, ways in unpaired], rules)
+        if readings and sure:
             break
-        if not sure:
-            continue
-        if lenient or all(any(form == LIST for form, _ in ways) for _, ways in unpaired):
+        all_lists = all(any(form == LIST for form, _ in ways) for _, ways in unpaired)
+        if not readings and (lenient or all_lists):
             raise _no_reading(unpaired, parser, rules)
     if len(readings) > 1:
         raise _unclear(*unpaired[0], readings, "has more than one reading")
@@ -69,9 +55,8 @@ def read_lines(lines: list[Line], rules: Rules) -> Draft:
             raise InputError(f"line {text.number} may sum up the others; put # before it")
         shown = harmless(parse.guess, 20) if isinstance(parse.guess, str) else "GUESS"
         score = accept(parse.scored, draft, f"line {text.number}", shown)
-        draft.clues.append(
-            Clue(parse.guess, score, text.comment or parse.name or None, text.number)
-        )
+        name = text.comment or parse.name or None
+        draft.clues.append(Clue(parse.guess, score, name, text.number))
     if reading[0] == LIST:
         draft.clues = _as_guesses(draft.clues, rules)
     elif rules.alphabet is None and "candidates" not in rules.keywords:
@@ -87,13 +72,9 @@ def _with_phrases(texts: list[Text], rules: Rules) -> Rules:
         return rules
     lists = [tuple(split_list(re.split(r"[^\w\"]+\d", text.bare)[0])) for text in texts]
     names = dict.fromkeys(name for guess in lists for name in guess)
-    if len(set(map(len, lists))) != 1 or not any(" " in name for name in names):
-        return rules
-    if (
-        len(names) <= MAX_ALPHABET
-        and all(re.fullmatch(r"[\w -]+", name) for name in names)
-        and _is_list(lists, False, rules)
-    ):
+    plain = len(names) <= MAX_ALPHABET and all(re.fullmatch(r"[\w -]+", name) for name in names)
+    even = len(set(map(len, lists))) == 1
+    if plain and even and " " in "".join(names) and are_lists(lists, False, rules):
         rules = copy(rules)
         rules.words = tuple(name for name in names if name != "-")
     return rules
@@ -109,117 +90,6 @@ def _is_doubtful(text: Text, ways: Ways, rules: Rules) -> bool:
         elif form == PAIRS[0] or (form == LIST and (rules.words or len(guess[-1]) == 1)):
             return False
     return may_be_title(text.bare)
-
-
-def _readings(lines: list[Ways], rules: Rules) -> list[Reading]:
-    """Those that fit every line. The stated length and alphabet choose among them."""
-    if not lines:
-        return [(WORD, rules.length or 0)]
-    common = sorted(set(lines[0]).intersection(*lines))
-    fitting = [each for each in common if _holds(each, [ways[each] for ways in lines], rules)]
-    if rules.characters and fitting[1:]:
-        known = {*rules.characters.casefold(), *BLANKS, *map(str.casefold, rules.blanks)}
-        spelt = [
-            each
-            for each in fitting
-            if all(symbol.casefold() in known for ways in lines for symbol in ways[each].guess)
-        ]
-        fitting = spelt or fitting
-    return [each for each in fitting if each[1] == rules.length] or fitting
-
-
-def _holds(reading: Reading, parses: list[Parse], rules: Rules) -> bool:
-    """Whether the lines, taken together, bear out the role that the reading gives each word."""
-    form, length = reading
-    guesses = [parse.guess for parse in parses]
-    if form == SCORE_FIRST:
-        return len(parses) < 3 or not counts_up([parse.scored.score for parse in parses])
-    labelled = any(parse.name or parse.loose for parse in parses)
-    if (
-        form == WORD
-        and labelled
-        and (all(map(is_weak, guesses)) or len({*guesses}) == 1 < len(guesses))
-    ):
-        return False
-    if form == WORD and labelled:
-        shapes = {shape_of(guess) for guess in guesses if not is_weak(guess)}
-        # In `90342 max 2`, the label is the likelier guess.
-        codes = all(p.name.isdecimal() or (p.name.isalpha() and p.name.isupper()) for p in parses)
-        worded = shapes <= {"lower", "capitalised"} and length != rules.length
-        if (
-            codes
-            and worded
-            and {len(parse.name) for parse in parses} == {max(3, len(parses[0].name))}
-        ):
-            return False
-        if any(is_weak(guess) and shape_of(guess) not in {"", *shapes} for guess in guesses):
-            return False
-    # `Student` alone names no one, so the number after it is no symbol.
-    same_label = form == LIST and labelled and len({parse.loose for parse in parses}) == 1
-    if same_label and parses[0].loose and counts_up([guess[0] for guess in guesses]):
-        return False
-    if form == LIST and not _is_list(guesses, length == rules.length, rules):
-        return False
-    # A small number before the guess could be a count, unless it numbers the lines.
-    numbered = [p.loose for p in parses if p.loose and p.loose[-1].isdecimal()]
-    if (
-        form == LIST
-        and 0 < len(numbered) < len(parses)
-        and "".join(guesses[0]).strip(BLANKS)[:1].isdecimal()
-    ):
-        return False
-    if any(len(loose[-1]) < 3 for loose in numbered) and not counts_up([n[-1] for n in numbered]):
-        nouns = [loose[-2].casefold() if loose[1:] else "" for loose in numbered]
-        if "" in nouns or not (set(nouns) <= LEAD_IN or len(set(nouns)) == 1 < len(nouns)):
-            return False
-    return not labelled or _are_names(parses, form, length == rules.length)
-
-
-def _is_list(guesses: list[tuple[str, ...]], length_stated: bool, rules: Rules) -> bool:
-    """Undeclared words are symbols only if they change places, as no name or group does."""
-    if rules.words:
-        return True
-    if all(guess[0] == "-" for guess in guesses) + all(g[-1] == "-" for g in guesses) + 2 > len(
-        guesses[0]
-    ):
-        return False
-    if all(len("".join(guess)) == len(guess) for guess in guesses):
-        return True
-    places = {(word.casefold(), at) for guess in guesses for at, word in enumerate(guess)}
-    long = [word for word, _ in places if len(word) > 1]
-    in_groups = len({len(word) for word, _ in places}) == 1 and not guesses[0][0][1:].islower()
-    # A word that is only ever at one end may be a name, or say what the score counts.
-    fixed = {word for word, times in Counter(word for word, _ in places).items() if times == 1}
-    has_names = any(
-        sum(g[end].casefold() in fixed for g in guesses) * 2 > len(guesses) > 2 for end in (0, -1)
-    )
-    has_names |= all(is_weak(guess[-1]) for guess in guesses)
-    moves = len(set(long)) < len(long) and not (in_groups or has_names)
-    return not rules.characters and (length_stated or moves)
-
-
-def _are_names(parses: list[Parse], form: str, length_stated: bool) -> bool:
-    """Whether the words before the guesses are names, and not more of each guess."""
-    names, symbols, like_guess = set(), set(), False
-    for parse in parses:
-        items = parse.guess if form == LIST else [parse.guess]
-        symbols.update(items)
-        for word in parse.loose[-1 if form == LIST and len(items[0]) == 1 else 0 :]:
-            if word.casefold() in LEAD_IN or (word.isdecimal() and len(word) < 3):
-                continue
-            names.add(word.casefold())
-            spelt_out = (
-                form == LIST and len(items[0]) == 1 and word[2:] + word[1:].strip(ascii_letters)
-            )
-            if shape_of(word) == shape_of(items[0]) and not spelt_out:
-                like_guess = True
-                if not length_stated and (word.isdecimal() or form == LIST):
-                    return False
-    if sum(len(word) > 1 for word in names & {*map(str.casefold, symbols)}) * 20 > len(parses):
-        return False
-    if length_stated or not like_guess:
-        return True
-    return len(names) >= len(parses) > 2 and {*map(len, names)} != {len(parses[0].guess)}
 
 
 def _as_guesses(clues: list[Clue], rules: Rules) -> list[Clue]:
@@ -254,14 +124,12 @@ class _Alike:
     def guess_in(self, text: str) -> bool:
         ways = self._parser.parses(text + " 0")
         parse = ways.get(PAIRS) or ways.get(self._reading)
-        if parse and self.has_shape(parse.guess) and not is_weak(parse.guess):
-            if PAIRS in ways or _are_names([parse], self._reading[0], False):
-                return True
+        like = parse and self.has_shape(parse.guess) and not is_weak(parse.guess)
+        if parse and like and (PAIRS in ways or are_names([parse], self._reading[0], False)):
+            return True
         words = self._parser.split(text)[1::2]
-        if (
-            sum(word.casefold() in self._declared for word in words if len(word) > 1 or "=" in text)
-            > 1
-        ):
+        named = [word for word in words if word.casefold() in self._declared]
+        if len(named) > 1 and ("=" in text or min(map(len, named)) > 1):
             return True
         if not self._symbols:
             return any(len(word) == self._reading[1] or word.isdecimal() for word in words[:1])
