@@ -159,6 +159,23 @@ def test_a_worker_ends_with_its_parent():
     assert not all(running() and not time.sleep(0.05) for _ in range(400))
 
 
+def test_a_worker_that_dies_before_it_reads_its_task_is_reported(monkeypatch):
+    start = subprocess.Popen
+
+    def dead(*arguments, **options):
+        child = start(*arguments, **options)
+        child.kill()
+        child.wait()
+        return child
+
+    monkeypatch.setattr(subprocess, "Popen", dead)
+    with (
+        Worker("os:getpid", isolated=True) as worker,
+        pytest.raises(nm.InternalError, match="ended"),
+    ):
+        worker.receive(Budget(30))
+
+
 def test_an_interrupt_survives_pickling(sample):
     result = nm.solve(sample)
     assert pickle.loads(pickle.dumps(nm.Interrupted(result))).result == result

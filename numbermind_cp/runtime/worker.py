@@ -151,8 +151,8 @@ class Worker:
                     if item is not HEARTBEAT:
                         self._deliver(item)
             except (EOFError, OSError, pickle.UnpicklingError):
-                message = f"the solver's process ended with code {child.wait()}"
-                raise InternalError(message) from None
+                # Raised, it would be lost to the error from closing a pipe that is broken.
+                self._deliver(InternalError(f"the solver's process ended with code {child.wait()}"))
             finally:
                 child.kill()
 
