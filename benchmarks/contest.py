@@ -4,7 +4,6 @@ import os
 import signal
 from collections.abc import Callable
 from contextlib import suppress
-from statistics import median
 from typing import NamedTuple
 
 import numbermind_cp as nm
@@ -19,7 +18,7 @@ from .targets import timed
 MAX_MEGABYTES = 4000
 # Quick runs are repeated for about this long, and the median is kept.
 REPEAT_SECONDS = 0.2
-MAX_REPEATS = 15
+MAX_REPEATS = 25
 
 
 class Timing(NamedTuple):
@@ -32,30 +31,24 @@ class Timing(NamedTuple):
 
 def contest(solver: str, puzzle: nm.Puzzle, limit: float, **options: object) -> Timing:
     """`solver` is a peer or a back end. Passing the memory limit counts as a time-out."""
-    verdict, seconds, megabytes = None, [], 0.0
+    timing, megabytes = None, 0.0
     with Worker(f"{__name__}:_compete", solver, puzzle, options, isolated=True) as child:
         pid = child.receive(Budget())
         budget = Budget(limit)
         try:
-            while megabytes < MAX_MEGABYTES:
+            while timing is None and megabytes < MAX_MEGABYTES:
+                budget.check()
                 megabytes = max(megabytes, _peak_megabytes(pid))
-                if (lap := child.poll(min(0.05, budget.remaining()))) is None:
-                    budget.check()
-                    continue
-                verdict, megabytes = lap.verdict, max(megabytes, lap.megabytes)
-                seconds.append(lap.seconds)
-                if sum(seconds) > REPEAT_SECONDS or len(seconds) == MAX_REPEATS:
-                    break
-                budget = Budget(limit)
+                timing = child.poll(min(0.05, budget.remaining()))
+            if timing is not None:
+                timing = child.receive(Budget(limit + 10 * REPEAT_SECONDS))
         except (OutOfTime, nm.InputError):
             pass
         finally:
             # An outside program that the child has started goes with it.
             with suppress(ProcessLookupError):
                 os.killpg(pid, signal.SIGKILL)
-    if verdict not in VERDICTS:
-        return Timing(None, limit, megabytes)
-    return Timing(verdict, median(seconds), megabytes)
+    return timing if timing and timing.verdict in VERDICTS else Timing(None, limit, megabytes)
 
 
 def _compete(outlet: Outlet, solver: str, puzzle: nm.Puzzle, options: dict) -> None:
@@ -66,9 +59,12 @@ def _compete(outlet: Outlet, solver: str, puzzle: nm.Puzzle, options: dict) -> N
     run(planted("uniform", 6, 4, 5, seed=0)[0])
     prepare(solver, puzzle)
     outlet.send(os.getpid())
-    while True:
-        seconds, verdict = timed(lambda: run(puzzle))
-        outlet.send(Timing(verdict, seconds, _peak_megabytes(os.getpid())))
+    seconds, verdict = timed(lambda: run(puzzle))
+    outlet.send(Timing(verdict, seconds, _peak_megabytes(os.getpid())))
+    # Back to back, since reporting each one would cool the caches.
+    if repeats := min(MAX_REPEATS, int(REPEAT_SECONDS / seconds)):
+        seconds, _ = timed(lambda: run(puzzle), repeats)
+    outlet.send(Timing(verdict, seconds, _peak_megabytes(os.getpid())))
 
 
 def _peak_megabytes(pid: int) -> float:

@@ -14,6 +14,9 @@ SELECTED = [
     "tests/test_backends.py::test_random_puzzles[sat-True]",
     "tests/test_search.py::test_each_fit_against_brute_force",
     "tests/test_meet_in_middle.py::test_against_brute_force",
+    "tests/test_strategy.py::test_every_rule_matches_minimax[points]",
+    "tests/test_strategy.py::test_long_lines_match_minimax[1]",
+    "tests/test_strategy.py::test_published_totals[puzzle0-854]",
     "tests/test_solve.py::test_euler_is_unique[auto]",
 ]
 
