@@ -140,7 +140,7 @@ def _chosen(columns: list[Column], stated: Any, keyword: str) -> list[Column]:
     for item in map(str, listed(stated, option)):
         if not (found := _named(columns, item)):
             shown = some([column for column in columns if column.heading] or columns, 12)
-            raise InputError(f"{option} names {quoted(item)}, which is not among {shown}")
+            raise NoClues(f"{option} names {quoted(item)}, which is not among {shown}")
         chosen += found
     return list(dict.fromkeys(chosen))
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from ..puzzle.candidates import listed_words
@@ -109,8 +109,11 @@ def rule_keywords(**options: Any) -> dict[str, Any]:
     known = {*RULES, *LAYOUT, "distinct_except"} - {"constraint"}
     if unknown := options.keys() - known:
         raise InputError(f"the readers have no option {brief(min(unknown))}")
-    given = {key: value for key, value in options.items() if value is not None}
-    given = {key: value for key, value in given.items() if value is not False}
+    given = {
+        key: list(value) if isinstance(value, Iterator) else value
+        for key, value in options.items()
+        if value is not None and value is not False
+    }
     if "constraints" in given:
         rows = _several(given["constraints"])
         given["constraints"] = [_constraint(row) if isinstance(row, str) else row for row in rows]

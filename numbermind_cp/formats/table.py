@@ -48,7 +48,11 @@ def _label_kind(label: str) -> str | None:
         return "key"
     if words in (["max"], ["min"]):
         return str(words[0])
-    if core == {"max"} or (core & POINTS and core <= POINTS | {"max", "maximum"}):
+    if (
+        words == ["out", "of"]
+        or core == {"max"}
+        or (core & POINTS and core <= POINTS | {"max", "maximum"})
+    ):
         return "points"
     return "summary" if core and core <= SUMMARY | {"min", "standard"} else None
 
