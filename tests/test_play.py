@@ -67,13 +67,18 @@ def test_replies_own_guesses_undo_and_saving(play, tmp_path):
     assert error.count("Not taken") == 4
 
 
-@pytest.mark.parametrize("typed", ["honey 2", "right 0", "FIZZY 0", "hony 2"])
+@pytest.mark.parametrize("typed", ["honey 2", "right 0", "FIZZY 0", "hony 2", "2 wrong"])
 def test_an_own_word_is_never_taken_for_a_reply(play, tmp_path, typed):
     out_file, words = tmp_path / "game.txt", ["honey", "queen", "night", "about", "lemon"]
     play(nm.Puzzle([], candidates=words, feedback="present"), typed, "--save", out_file)
     word, count = typed.lower().split()
     taken = [clue[:2] for clue in nm.load(out_file).clues]
-    assert taken == [(word, int(count))] * (len(word) == 5)
+    assert taken == ([(word, int(count))] if len(word) == 5 else [])
+
+
+def test_a_guess_with_leading_zeros_is_no_count(play):
+    _, out, error = play("alphabet: 0-9\nlength: 4\n", "0002\n0001 2\n")
+    assert error.count("Not taken") == 1 and "486 secrets are left" in out
 
 
 def test_a_full_reply_wins(play):

@@ -1,6 +1,7 @@
 """The `play` command."""
 
 import random
+import re
 import sys
 from string import ascii_lowercase
 from typing import Any
@@ -8,24 +9,23 @@ from typing import Any
 import click
 
 from ..formats import dumps
-from ..formats.typed import typed_clue, typed_score
-from ..playing.session import Session, State, Turn, whole_guess, with_clues
+from ..playing.session import Session, State, Turn, whole_guess
 from ..playing.slips import likeliest_slips
-from ..puzzle import Clue, Puzzle, Secret
-from ..puzzle.clues import Guess
+from ..playing.typed_turn import read_guess, read_turn, scored
+from ..puzzle import Puzzle, Secret
 from ..puzzle.odd_guesses import odd_guesses
-from ..puzzle.scores import Counts, write_score
-from ..puzzle.scoring import TWO_COUNTS
+from ..puzzle.scores import write_score
 from ..runtime.errors import InputError, OutOfTime
 from ..runtime.files import write_atomically
 from ..runtime.settings import Settings
 from . import exits, options
 from .numbers import any_digits
-from .output import describe_puzzle, plural, remark, say, word_text
+from .output import describe_puzzle, remark, say, word_text
 from .progress import DISPLAY
 from .reading import read_puzzles
 from .turns import amount, reply_name, tries_option
 
+# These words, and the others that steer a game, are in lower case: `HELP` is a guess.
 QUIT = ("quit", "exit")
 
 
@@ -110,18 +110,18 @@ class _Dialogue:
 
     def _advance(self) -> bool:
         """Read until the game has changed. False if the player has left."""
-        while (line := self._read("> ")) is not None and line.lower() not in QUIT:
+        while (line := self._read("> ")) is not None and line not in QUIT:
             try:
-                if line.lower() == "undo":
+                if line == "undo":
                     if self._session.undo():
                         return True
                     raise InputError("there is no turn to undo")
-                if line.lower() in ("help", "?"):
+                if line in ("help", "?"):
                     say(self.help.format(reply_name(self._session.puzzle)))
                 elif line and not line.startswith("#") and self.take(line):
                     return True
             except InputError as error:
-                remark(f"Not taken: {error}.")
+                remark(f"Not taken: {_about_it(str(error))}.")
         return False
 
     def _read(self, prompt: str) -> str | None:
@@ -143,11 +143,8 @@ class _Dialogue:
             write_atomically(self._save, dumps(self._session.puzzle).encode())
 
     def _left(self, turn: Turn) -> str:
-        left = (
-            "1 secret is"
-            if turn.secrets == 1
-            else f"{amount(turn.secrets, not turn.counted)} secrets are"
-        )
+        many = f"{amount(turn.secrets, not turn.counted)} secrets are"
+        left = "1 secret is" if turn.secrets == 1 else many
         tries = self._session.tries
         lasting = "" if tries is None else ", and 1 try" if tries == 1 else f", and {tries} tries"
         return f"{left} left{' (estimated)' * (not turn.counted)}{lasting}."
@@ -179,10 +176,12 @@ class _Assistant(_Dialogue):
         say(f"Guess {self._session.guesses + 1}: {self._propose(turn)}")
 
     def take(self, line: str) -> bool:
-        session, won = self._session, line.lower() == "won"
-        if not session.turn().secrets:
+        session, won = self._session, line == "won"
+        if not (guess := session.turn().advice.guess):
             raise InputError("no secret fits, so only undo can go on")
-        state = session.after(self._clue(line, won), won)
+        puzzle = session.puzzle
+        clue = scored(puzzle, guess, None)[0] if won else read_turn(line, puzzle, guess)
+        state = session.after(clue, won)
         _remark_on_last_guess(state.puzzle)
         if not state.won and not session.is_solvable(state.puzzle):
             return self._question(state)
@@ -192,37 +191,10 @@ class _Assistant(_Dialogue):
     def leave(self) -> int:
         return exits.DONE if self._session.is_solvable(self._session.puzzle) else exits.NO
 
-    def _clue(self, line: str, won: bool) -> Clue:
-        puzzle, guess = self._session.puzzle, self._session.turn().advice.guess
-        assert guess
-        if won:
-            alone = _alone(puzzle, guess)
-            return _scored(alone, alone.spell(whole_guess(alone, 0) or ""))
-        if _starts_with_guess(line, puzzle):
-            return typed_clue(line, puzzle)
-        try:
-            score = typed_score(line, puzzle)
-        except InputError:
-            if len(line) <= puzzle.length and "=" not in line:
-                raise
-            return typed_clue(line, puzzle)
-        two_counts = puzzle.feedback in TWO_COUNTS
-        if isinstance(score, Counts) == two_counts:
-            return Clue(guess, score)
-        if two_counts:
-            raise InputError(f"a reply has two counts ({reply_name(puzzle)}), like 1 2")
-        # Where replies have one count, two numbers are a guess of digits and its reply.
-        return typed_clue(line, puzzle)
-
     def _question(self, state: State) -> bool:
         session, puzzle = self._session, state.puzzle
-        slips = dict(
-            zip(
-                ascii_lowercase,
-                likeliest_slips(puzzle, session.settings, session.budget()),
-                strict=False,
-            )
-        )
+        likeliest = likeliest_slips(puzzle, session.settings, session.budget())
+        slips = dict(zip(ascii_lowercase, likeliest, strict=False))
         say("That reply contradicts the others: no secret fits them all.")
         say("The likeliest slips:" if slips else "No single slip was found.")
         for letter, (index, score, _) in slips.items():
@@ -257,12 +229,11 @@ class _Host(_Dialogue):
 
     def take(self, line: str) -> bool:
         session, puzzle = self._session, self._session.puzzle
-        if line.lower() == "hint":
+        if line == "hint":
             say(f"Try {self._propose(session.turn())}")
             return False
-        alone = _alone(puzzle, _typed_guess(line, puzzle))
-        clue = _scored(alone, self._secret)
-        session.keep(session.after(clue, whole_guess(alone, 0) == alone.encode(self._secret)))
+        clue, won = scored(puzzle, read_guess(line, puzzle), self._secret)
+        session.keep(session.after(clue, won))
         _remark_on_last_guess(session.puzzle)
         say(f"Reply: {write_score(clue.matches)}")
         return True
@@ -273,35 +244,11 @@ class _Host(_Dialogue):
         return exits.DONE
 
 
-def _starts_with_guess(line: str, puzzle: Puzzle) -> bool:
-    """A guess can be a word like `right`, which might also stand beside a count."""
-    word, *rest = line.split()
-    as_long = len(word) == puzzle.length and isinstance(puzzle.alphabet, str)
-    return bool(rest) and (as_long or word in puzzle.symbols) and word[0].isalpha()
-
-
-def _any_score(puzzle: Puzzle) -> str:
-    """A score that the feedback can give to any guess."""
-    return "0 0" if puzzle.feedback in TWO_COUNTS else f"<={write_score(puzzle.scoring.total)}"
-
-
-def _typed_guess(line: str, puzzle: Puzzle) -> Guess:
-    """A guess is read as a clue line is."""
-    try:
-        return typed_clue(f"{line} {_any_score(puzzle)}", puzzle).guess
-    except InputError:
-        raise InputError(f"that is no guess of {plural(puzzle.length, 'symbol')}") from None
-
-
-def _alone(puzzle: Puzzle, guess: Guess) -> Puzzle:
-    """The rules, with this guess as their only clue."""
-    return with_clues(puzzle, [Clue(guess, typed_score(_any_score(puzzle), puzzle))])
-
-
-def _scored(alone: Puzzle, secret: Secret) -> Clue:
-    return Clue(alone.clues[0].guess, alone.scores(secret)[0])
+def _about_it(sentence: str) -> str:
+    """The player has just typed the clue, and never saw its number."""
+    return re.sub(r"^clue \d+", "it", sentence)
 
 
 def _remark_on_last_guess(puzzle: Puzzle) -> None:
-    for odd in odd_guesses(puzzle.with_clues(puzzle.clues[-1:])):
+    for odd in map(_about_it, odd_guesses(puzzle.with_clues(puzzle.clues[-1:]))):
         remark(f"That guess breaks the rules, which may be a typo: {odd}. It counts as written.")

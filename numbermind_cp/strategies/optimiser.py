@@ -73,20 +73,21 @@ class Optimiser:
         def gap() -> int:
             return max(0, beta() - self.floors.get(goal, 0))
 
-        work, breadth = FIRST_WORK, 4
+        work, breadth = FIRST_WORK, 3
         if gap() > 1:
             self.raise_floor(goal, 1, work)
         while gap() and self.work_left > 0:
             share = min(work, work_in(self._game.budget.remaining()) / 4)
             if self.raise_floor(goal, beta(), share):
                 break
-            self._take(goal, breadth, beta(), share / 2)
+            if self._take(goal, breadth, beta(), share / 2) is not None:
+                breadth = min(2 * breadth, MOST_GUESSES - 1)
             # A bound part of the way up is far cheaper than the proof, and helps towards it.
             until = self._searches[0].work + share / 4
             while gap() and (left := until - self._searches[0].work) > 0:
                 if not self.raise_floor(goal, beta() - gap() * 3 // 4, left):
                     break
-            work, breadth = work * GROWTH, min(2 * breadth, MOST_GUESSES - 1)
+            work *= GROWTH
 
     def raise_floor(self, goal: Goal, beta: int, work: float) -> bool:
         """Prove that no tree costs less than `beta`, or find the best. False if out of work."""

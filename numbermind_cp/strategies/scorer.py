@@ -21,6 +21,7 @@ else:
 
 # Up to this many different replies, an array indexed by the reply serves instead of a dict.
 MOST_INDEXED = 1 << 16
+MOST_BYTEWISE = 16
 
 
 def never_stop() -> None:
@@ -63,6 +64,11 @@ class Scorer(Kernel):
     replies: cython.p_int
     shared: array[int]
     histogram: cython.p_int
+    commonest: cython.int
+    # For short codes and plain matches, the symbols again as bytes, which compare 16 at a time.
+    bytewise: cython.bint
+    letters: cython.p_uchar
+    matches: cython.p_uchar
 
     def __init__(self, codes: Sequence[str], scoring: Scoring, poll: Callable[[], None]) -> None:
         Kernel.__init__(self, poll)
@@ -71,6 +77,7 @@ class Scorer(Kernel):
         weights = scoring.weights or [1] * self.length
         worth = [weight * stride * scoring.tallies_matches for weight in weights]
         self.worth, self.span = self.view(array("i", worth)), sum(worth) + stride
+        self.commonest = 0
         self.shared = zeros("i", self.size)
         self.replies = self.view(self.shared)
         self.histogram = self.ints(min(self.span, MOST_INDEXED))
@@ -84,6 +91,10 @@ class Scorer(Kernel):
             self.held_row[ord(symbol)] = row
         self.latest = self.view(array("i", [-1]) * self.length)
         self.copies = self.ints(self.counted)
+        plain = self.span == self.length + 1 and min(worth) == 1 and self.length <= MOST_BYTEWISE
+        self.bytewise = plain and joined.isascii()
+        self.letters = _bytes(self, len(joined) * self.bytewise)
+        self.matches = _bytes(self, self.size * self.bytewise)
         counting: cython.bint = scoring.tallies_present
         size: cython.Py_ssize_t = self.size
         index: cython.Py_ssize_t
@@ -94,6 +105,8 @@ class Scorer(Kernel):
                 self.symbols[position * size + index] = code
                 if counting:
                     self.held[self.held_row[code] * size + index] += 1
+                if self.bytewise:
+                    self.letters[position * size + index] = code
             self.spend(8 * self.length)
 
     def score(self, code: str) -> array[int]:
@@ -107,9 +120,51 @@ class Scorer(Kernel):
         _split(self, code, sizes)
         return sizes
 
-    def worst_case(self, code: str) -> int:
-        """The most that give one reply."""
-        return _split(self, code, None)
+    def worst_case(self, code: str, limit: cython.int) -> int:
+        """The most that give one reply, or else any number above the limit.
+
+        The commonest reply is much the same from guess to guess, so that is counted first.
+        """
+        count: cython.int = 0
+        index: cython.Py_ssize_t
+        if self.bytewise:
+            count = _count_matching(self, code, self.commonest)
+        else:
+            _score(self, code)
+            for index in range(self.size):
+                count += self.replies[index] == self.commonest
+        return count if count > limit else _split(self, code, None)
+
+
+@cython.cfunc
+def _bytes(scorer: Scorer, size: int) -> cython.p_uchar:
+    if cython.compiled:
+        return cython.cast(cython.p_uchar, scorer.pin(zeros("B", size)))
+    else:
+        return zeros("B", size)
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def _count_matching(scorer: Scorer, code: str, wanted: cython.uchar) -> cython.int:
+    """How many listed codes match this one at just so many positions."""
+    letters: cython.p_uchar = scorer.letters
+    matches: cython.p_uchar = scorer.matches
+    size: cython.Py_ssize_t = scorer.size
+    index: cython.Py_ssize_t
+    position: cython.Py_ssize_t
+    for index in range(size):
+        matches[index] = 0
+    for position in range(scorer.length):
+        symbol: cython.int = ord(code[position])
+        letter: cython.uchar = min(symbol, 255)
+        for index in range(size):
+            matches[index] += letters[position * size + index] == letter
+    count: cython.int = 0
+    for index in range(size):
+        count += matches[index] == wanted
+    scorer.spend(100 + scorer.length * size // 16)
+    return count
 
 
 @cython.cfunc
@@ -132,7 +187,8 @@ def _split(scorer: Scorer, code: str, sizes: Any) -> cython.int:
         reply: cython.int = replies[index] if scorer.size < scorer.span else index
         if sizes is not None and histogram[reply]:
             sizes[reply] = histogram[reply]
-        worst = max(worst, histogram[reply])
+        if histogram[reply] > worst:
+            worst, scorer.commonest = histogram[reply], reply
         histogram[reply] = 0
     return worst
 

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from heapq import heappushpop
 from math import inf, log, log10
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -29,7 +30,7 @@ FEW_SECRETS = 10_000
 MOST_SECRETS = 100_000
 MOST_GUESSES = 200_000
 SPLITTING_WORK = 800 * WORK_PER_MS
-CLIMBING_WORK = 250 * WORK_PER_MS
+CLIMBING_WORK = 180 * WORK_PER_MS
 # So few guesses can each have their replies counted, within this work.
 FEW_GUESSES = 100
 TRYING_WORK = 1500 * WORK_PER_MS
@@ -213,7 +214,11 @@ class Advisor:
         sample = rng.sample(secrets, min(len(secrets), int(MOST_SURVIVORS * self._effort)))
         words, scorer = game.guesses(0) or [], game.scorer(sample)
         tried = rng.sample(words, min(len(words), self._affordable(len(sample))))
-        return sorted(tried, key=lambda word: scorer.worst_case(game.shown(word)))[:FINALISTS]
+        # A heap of the best so far, with the worst of them on top.
+        best = [(-len(sample) - 1, tried[0])] * FINALISTS
+        for word in tried:
+            heappushpop(best, (-scorer.worst_case(game.shown(word), -best[0][0]), word))
+        return [word for _, word in sorted(best, reverse=True)]
 
     def _try(self, guesses: Iterable[Code], least: int, size: float | None = None) -> bool:
         """Offer each guess. True as soon as the advice has the `least` worst case."""
@@ -221,7 +226,7 @@ class Advisor:
         shown, worst_case = self._game.shown, self._scorer.worst_case
         worst, possible = self.advice.worst_case, self.advice.possible
         for number, guess in enumerate(guesses):
-            found = worst_case(shown(guess))
+            found = worst_case(shown(guess), worst)
             if found < worst or (found == worst and not possible and guess in self._fitting):
                 self.advice = self.judged(guess)
                 worst, possible = found, self.advice.possible
