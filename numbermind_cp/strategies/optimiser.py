@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from math import inf
 from threading import Thread
+from weakref import proxy
 
 from ..counting.work import work_in
 from ..puzzle import Code
@@ -167,7 +169,8 @@ class Optimiser:
     def _new_search(self) -> Search:
         game, secrets = self._game, self._guesses[: len(self._secrets)]
         helpers = game.symmetry(self._guesses), game.lines(secrets)
-        return Search(self._replies, *helpers, self._memo, self._poll)
+        # A cycle of references would keep the tables alive until the next garbage collection.
+        return Search(self._replies, *helpers, self._memo, partial(Optimiser._poll, proxy(self)))
 
     def _poll(self) -> None:
         self._game.budget.check()

@@ -3,10 +3,11 @@
 import random
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import count
 from math import inf
 from typing import NamedTuple
+from weakref import proxy
 
 from ..puzzle import Code
 from ..runtime.kernel import WORK_PER_MS
@@ -69,7 +70,8 @@ class Planner:
         with suppress(TooLarge):
             if guesses:
                 self._game.budget.report("tabulating replies")
-                self.optimiser = Optimiser(self._game, self._secrets, guesses, self._offer, work)
+                found = partial(Planner._offer, proxy(self))
+                self.optimiser = Optimiser(self._game, self._secrets, guesses, found, work)
                 self._optimise(self.optimiser, self.goal)
                 return True
         return False
@@ -118,7 +120,7 @@ class Planner:
 
     def _rank(self, tree: Node) -> Rank:
         lost, guesses = divmod(self.goal.cost(tree), self.goal.loss)
-        worst_case = min(len(tree.wins()), self.goal.tries)
+        worst_case = min(len(tree.wins), self.goal.tries)
         return Rank(lost, worst_case * self._worst, guesses, worst_case)
 
     def _offer(self, tree: Node | None) -> None:
@@ -137,7 +139,7 @@ class Planner:
     def _break_tie(self, optimiser: Optimiser) -> None:
         """Among the trees that cost the least, look briefly for a lower worst case."""
         optimiser.work_left = QUICK_WORK
-        while self.tree and (tries := len(self.tree.wins()) - 1):
+        while self.tree and (tries := len(self.tree.wins) - 1):
             tree = self.tree
             optimiser.minimise(self.goal._replace(tries=tries), self.goal.cost(tree) + 1)
             if self.tree is tree:
@@ -176,7 +178,7 @@ class Planner:
 def _lower_worst_case(optimiser: Optimiser, goal: Goal) -> int | None:
     """The fewest tries that are found to win every game; None if the goal's tries do not."""
     # Refuting the small numbers is quick, and gives a lower bound in case time runs out.
-    for tries in range(1, len(optimiser.start(goal).wins())):
+    for tries in range(1, len(optimiser.start(goal).wins)):
         optimiser.raise_floor(_all_won(tries), 1, QUICK_WORK)
         if not optimiser.floors.get(_all_won(tries)):
             break
@@ -186,7 +188,7 @@ def _lower_worst_case(optimiser: Optimiser, goal: Goal) -> int | None:
         tree = optimiser.start(goal)
         if _all_won(tries).cost(tree):
             break
-        enough = len(tree.wins())
+        enough = len(tree.wins)
         tries = enough - 1
     return enough
 

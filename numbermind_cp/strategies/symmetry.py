@@ -268,7 +268,8 @@ def _is_symmetry(
     for index in range(own.length * own.symbols):
         if own.used[index] != own.used[own.image[index]]:
             return False
-    for index in range(first, first + size):
+    # Where every guess is a secret, the check of the guesses covers both.
+    for index in range(first, first + size if size < own.guesses else first):
         image: cython.int = _image(own, members[index])
         if image < 0 or not own.inside[image]:
             return False

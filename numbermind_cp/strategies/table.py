@@ -186,17 +186,13 @@ class Table(Kernel):
         source: cython.p_int = self.source
         index: cython.int
         column: cython.Py_ssize_t
-        plane: cython.Py_ssize_t
         for index in range(size):
             old: cython.Py_ssize_t = outer.row_of[members[first + index]]
             new: cython.Py_ssize_t = index * self.width
             self.row_of[members[first + index]] = new
             for column in range(kept):
                 replies[new + column] = outer.replies[old + source[column]]
-            for plane in range(self.planes):
-                for column in range(self.width):
-                    marks[plane * self.capacity + new + column] = 0
-            _mark(replies, marks, self.capacity, new, kept)
+            _mark(replies, marks, self.planes, self.capacity, new, kept)
         return 1
 
 
@@ -233,8 +229,9 @@ def tabulate(secrets: Sequence[str], guesses: Scorer) -> Replies:
     if table_bytes(len(secrets), columns, planes) > MOST_BYTES:
         raise TooLarge
     shared_marks = zeros("H", cells * planes)
+    marks: cython.p_ushort = helper.shorts(shared_marks)
     for row in range(len(secrets)):
-        _mark(replies, helper.shorts(shared_marks), cells, row * width, columns)
+        _mark(replies, marks, planes, cells, row * width, columns)
     return Replies(len(secrets), columns, kinds, planes, shared, shared_marks, numbers)
 
 
@@ -291,14 +288,22 @@ def _padded(columns: cython.int) -> cython.int:
 def _mark(
     replies: cython.p_ushort,
     marks: cython.p_ushort,
+    planes: cython.int,
     plane_size: cython.Py_ssize_t,
     start: cython.Py_ssize_t,
     columns: cython.Py_ssize_t,
 ) -> cython.int:
     at: cython.Py_ssize_t
-    for at in range(start, start + columns):
-        bit: cython.int = replies[at] + 1
-        marks[(bit >> 4) * plane_size + at] = (1 << (bit & 15)) | (bit == 1)
+    plane: cython.Py_ssize_t
+    for plane in range(planes):
+        offset: cython.Py_ssize_t = plane * plane_size
+        lowest: cython.int = 16 * plane
+        win: cython.int = 1 if plane == 0 else -1 - lowest
+        for at in range(start, start + columns):
+            bit: cython.int = replies[at] + 1 - lowest
+            marks[offset + at] = (((bit >> 4) == 0) << (bit & 15)) | (bit == win)
+        for at in range(start + columns, start + _padded(columns)):
+            marks[offset + at] = 0
     return 0
 
 

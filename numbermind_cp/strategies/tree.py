@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, cached_property
 from itertools import compress
 from operator import eq
 from typing import Any, NamedTuple
@@ -14,7 +15,8 @@ from ..runtime.errors import InternalError
 from .game import Game
 
 
-class Node(NamedTuple):
+@dataclass(eq=False)
+class Node:
     """The guess to make when `secrets` are left, and what to do on each `reply_number`.
 
     None stands where the tries have run out.
@@ -25,6 +27,7 @@ class Node(NamedTuple):
     can_win: bool
     branches: "dict[int, Node | None]"
 
+    @cached_property
     def wins(self) -> list[int]:
         """How many secrets are won by the first guess, by the second, and so on."""
         wins, level = [], [self]
@@ -42,7 +45,7 @@ class Goal(NamedTuple):
     tries: int
 
     def cost(self, tree: Node) -> int:
-        wins = tree.wins()[: self.tries]
+        wins = tree.wins[: self.tries]
         lost = tree.secrets - sum(wins)
         guesses = sum(number * won for number, won in enumerate(wins, 1)) + lost * self.tries
         return self.step * guesses + self.loss * lost
