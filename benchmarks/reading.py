@@ -9,6 +9,7 @@ import sys
 import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
@@ -55,12 +56,13 @@ def large_class() -> None:
         "CSV": (_csv([("Name", "Answers", "Score"), *rows]), 2),
         "CSV, a column a question": (_csv(letters), 2),
         "CSV, text answers": (_csv(words), 2),
-        "xlsx, text answers": (_xlsx(words), 5),
         "plain text": ("".join(f"{g} {c}\n" for _, g, c in rows).encode(), None),
         "named lines": ("".join(f"{n}: {g} ({c} right)\n" for n, g, c in rows).encode(), None),
         "JSON": (json.dumps(objects).encode(), None),
     }
-    for form, (data, target) in forms.items():
+    # The workbook is made last, since a child's peak memory starts from this process's.
+    workbook = (("xlsx, text answers", (_xlsx(rows), 5)) for rows in [words])
+    for form, (data, target) in chain(forms.items(), workbook):
         with TemporaryDirectory() as folder:
             (path := Path(folder) / "class").write_bytes(data)
             seconds, megabytes, _, output = _solve(path)

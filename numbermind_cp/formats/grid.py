@@ -64,6 +64,8 @@ def _longest_series(cells: Iterable[str]) -> int:
 
 
 def _rows(lines: list[Line], delimiter: str) -> Iterator[Row]:
+    # One copy of each answer makes every later pass over a large class faster.
+    shared = dict[str, str]().setdefault
     if delimiter == "|":
         ruled = re.compile(r"[\s|:]*--[\s|:+-]*").fullmatch
         lines = [
@@ -72,7 +74,9 @@ def _rows(lines: list[Line], delimiter: str) -> Iterator[Row]:
             if not ruled(text)
         ]
     if delimiter == " " or not any('"' in text for _, text in lines):
-        yield from ((n, text.split(delimiter.strip(" ") or None)) for n, text in lines)
+        for number, text in lines:
+            cells = text.split(delimiter.strip(" ") or None)
+            yield number, list(map(shared, cells, cells))
         return
     padded = any(f'{delimiter} "' in text for _, text in lines[:_TOP])
     reader = csv.reader((t + "\n" for _, t in lines), delimiter=delimiter, skipinitialspace=padded)
@@ -85,7 +89,7 @@ def _rows(lines: list[Line], delimiter: str) -> Iterator[Row]:
                 part.split("\0")[0].count(delimiter) >= max(1, len(cells) - 1) for part in inner
             ):
                 raise csv.Error
-            yield lines[start][0], cells
+            yield lines[start][0], list(map(shared, cells, cells))
             start = reader.line_num
     except csv.Error:
         yield lines[start][0], [UNCLOSED]

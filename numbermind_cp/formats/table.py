@@ -200,7 +200,7 @@ class _Table:
             return self._take_points(row, answers)
         if kind not in (None, "key"):
             return self._leave_out(row)
-        if damaged := _DAMAGE.keys() & {*stated, *answers, "" if answered else _first(cells)}:
+        if damaged := _DAMAGE.keys() & (*stated, *answers, "" if answered else _first(cells)):
             raise InputError(f"{self._where(row)} has {_DAMAGE[min(damaged)]}")
         if any(map(has_digit, stated)):
             score = self._scores.get(stated)
