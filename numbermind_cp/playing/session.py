@@ -13,11 +13,11 @@ from ..runtime.budget import Budget, ProgressHook
 from ..runtime.errors import InputError
 from ..runtime.settings import Settings
 from ..solving.alphabet_check import confirm_alphabet
-from ..strategies.strategy import checked_tries
+from ..strategies.game import checked_tries
 from ..suggesting.suggest import Suggestion, SuggestResult
 
 # A turn takes this share of the work that `suggest` would, so that the player never waits.
-EFFORT = 0.15
+EFFORT = 0.2
 
 
 class Turn(NamedTuple):

@@ -14,7 +14,9 @@ from ..model.lowering import Lowering
 from ..model.model import Model
 from ..puzzle import Code, Puzzle
 from ..puzzle.scores import Score
+from ..puzzle.values import whole
 from ..runtime.budget import Budget
+from ..runtime.errors import InputError
 from ..runtime.kernel import WORK_PER_MS
 from ..runtime.settings import Settings
 from .lines import Lines
@@ -211,6 +213,12 @@ class Game:
         with closing(Solutions(model, self.settings, self.budget, most + 1).stream()) as found:
             codes = list(map(self.lowering.grid.code, found))
         return sorted(codes) if len(codes) <= most else None
+
+
+def checked_tries(tries: int | None) -> int | None:
+    if tries is not None and (tries := whole(tries, "the tries")) < 1:
+        raise InputError(f"the tries must be 1 or more, not {tries}")
+    return tries
 
 
 def _product(choices: Sequence[Sequence[int]], most: int) -> list[Code] | None:

@@ -8,13 +8,12 @@ from typing import Any
 from ..counting.counter import ModelCounter
 from ..puzzle import Code, Puzzle, Secret
 from ..puzzle.puzzle import require_puzzle
-from ..puzzle.values import whole
 from ..runtime.budget import Budget, ProgressHook
 from ..runtime.display import Displayed
 from ..runtime.errors import InputError, InternalError, until_stopped
 from ..runtime.settings import Settings, require_choice
 from ..solving.alphabet_check import confirm_alphabet
-from .game import MOST_LISTED_SYMBOLS, MOST_SIFTED, Game
+from .game import MOST_LISTED_SYMBOLS, MOST_SIFTED, Game, checked_tries
 from .planner import Planner
 from .search import TooDeep
 from .tree import replay, spelled
@@ -73,12 +72,6 @@ def strategy(
     run = _Run(puzzle, objective, checked_tries(tries), Budget(time_limit, progress))
     settings = Settings(workers=workers, seed=seed)
     return until_stopped(lambda: run.plan(settings), run.result)
-
-
-def checked_tries(tries: int | None) -> int | None:
-    if tries is not None and (tries := whole(tries, "the tries")) < 1:
-        raise InputError(f"the tries must be 1 or more, not {tries}")
-    return tries
 
 
 class _Run:

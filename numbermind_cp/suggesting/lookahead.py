@@ -8,8 +8,6 @@ from ..backends import first_solutions
 from ..puzzle import Code
 from ..runtime.kernel import WORK_PER_MS
 from ..strategies.game import Game
-from ..strategies.planner import MOST_TOGETHER, PASSES, Planner
-from ..strategies.search import TooDeep
 from .advisor import COUNTING_WORK, Advice, Advisor
 
 SEARCH_WORK = 1000 * WORK_PER_MS
@@ -48,6 +46,16 @@ def look_ahead(game: Game, advisor: Advisor, tries: int | None, effort: float) -
         advice = advice if advice.possible else advisor.judged(secrets[0])
         won = min(len(secrets), tries or 2)
         return Outlook(advice, True, won, len(secrets) + won - 1)
+    return _search(game, advisor, advice, tries, effort)
+
+
+def _search(
+    game: Game, advisor: Advisor, advice: Advice, tries: int | None, effort: float
+) -> Outlook | None:
+    from ..strategies.planner import MOST_TOGETHER, PASSES, Planner
+    from ..strategies.search import TooDeep
+
+    secrets = advisor.secrets or []
     planner, work = Planner(game, secrets, tries, worst=False), SEARCH_WORK * effort
     guesses = _guesses(game, secrets, work) if tries else _promising(game, secrets, advice, work)
     if not guesses:

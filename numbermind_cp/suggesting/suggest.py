@@ -12,8 +12,7 @@ from ..runtime.errors import InputError, until_stopped
 from ..runtime.large_numbers import safe_repr
 from ..runtime.settings import Settings
 from ..solving.alphabet_check import confirm_alphabet
-from ..strategies.game import Game
-from ..strategies.strategy import checked_tries
+from ..strategies.game import Game, checked_tries
 from .advisor import Advice, Advisor
 from .lookahead import Outlook, look_ahead
 from .pair import best_pair
