@@ -24,7 +24,8 @@ import numbermind_cp as nm
 from benchmarks import awkward
 from benchmarks.targets import report
 from numbermind_cp.runtime.settings import AT_MOST_SOLVERS, BACKENDS, CLAUSE_ENCODINGS, SAT_SOLVERS
-from tests.truth import brute_force, random_puzzle
+from tests.ruled_puzzles import ruled_puzzle
+from tests.truth import brute_force, random_puzzle, true_score
 
 MOST_LISTED = 300
 LONGEST = 0.4
@@ -39,6 +40,22 @@ LARGER = [
     awkward.all_different(10, 11, 12),
     awkward.sections(3, awkward.family("uniform", 8, 3, 6)),
 ]
+
+
+def larger_with_rules(rng: random.Random) -> nm.Puzzle:
+    """Too large for brute force, and with two distant secrets that both fit most clues."""
+    length, alphabet = rng.choice([(44, "AB"), (24, "ABC"), (18, "ABCD"), (11, "ABCDEFG")])
+    points = {"points": rng.choices([1, 2, 3, 50], k=length), "penalty": rng.choice([0, 1])}
+    rules = rng.choice([points, points, {}, {"feedback": "mastermind"}, {"feedback": "present"}])
+    empty = nm.Puzzle([], alphabet, length=length, **rules)
+    one, other, *guesses = ("".join(rng.choices(alphabet, k=length)) for _ in range(3000))
+    room, wanted, clues = rng.choice([0, 0, 1, 2]), rng.randint(8, 18), []
+    for guess in guesses:
+        score = true_score(empty, guess, one)
+        if len(clues) < wanted and score == true_score(empty, guess, other):
+            ranged = room and isinstance(score, int) and rng.random() < 0.5
+            clues.append((guess, range(score, score + room + 1) if ranged else score))
+    return empty.with_clues(clues)
 
 
 def random_options(backend: str, rng: random.Random) -> dict[str, Any]:
@@ -78,14 +95,16 @@ def disturbed(job: Callable[..., Any], rng: random.Random, tally: Counter[str]) 
 
 def try_puzzle(seed: int, tally: Counter[str]) -> None:
     rng = random.Random(seed)
-    truth: set[str] | None = None
+    truth: set[Any] | None = None
     if seed % 12:
-        puzzle = random_puzzle(seed)
+        puzzle = rng.choice([random_puzzle, ruled_puzzle])(seed)
         truth = set(brute_force(puzzle))
+    elif seed % 24:
+        puzzle = larger_with_rules(rng)
     else:
         maker = rng.choice(LARGER)
         puzzle = rng.choice([maker, awkward.wrong_score(maker, rng.choice([1, 2]))])(rng)
-    seen: set[str] = set()
+    seen: set[Any] = set()
     sizes = set() if truth is None else {len(truth)}
     least = 0
     for backend in BACKENDS:
@@ -102,7 +121,7 @@ def try_puzzle(seed: int, tally: Counter[str]) -> None:
     if (counted := disturbed(partial(nm.count, puzzle), rng, tally)) is not None:
         least = counted.count
         sizes |= {least} if counted.exact else set()
-    assert all(nm.check(puzzle, secret).fits for secret in seen)
+    assert all(not puzzle.violations(secret) for secret in seen)
     assert truth is None or seen <= truth
     assert len(sizes) <= 1 and all(size >= max(least, len(seen)) for size in sizes)
     assert threading.active_count() == 1, threading.enumerate()
