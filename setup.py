@@ -35,6 +35,8 @@ kernels = cythonize(
             ".".join(source.with_suffix("").parts),
             [source.as_posix()],
             extra_compile_args=["/O2"] if os.name == "nt" else GCC_FLAGS,
+            # Left unlinked, exp and log bind to glibc's older and slower versions.
+            libraries=[] if os.name == "nt" else ["m"],
         )
         for source in sorted(Path("numbermind_cp").rglob("*.py"))
         # A kernel is any module that imports Cython's shim.

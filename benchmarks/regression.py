@@ -64,7 +64,7 @@ def main(other: str) -> None:
         for name, puzzle in puzzles.items():
             Path(files[name]).write_text(nm.dumps(puzzle))
         jobs = [("solve", name) for name in puzzles]
-        jobs += [(job, "its first 12 clues") for job in ("count", "odds")]
+        jobs += [(job, "its first 12 clues") for job in ("count", "odds", "suggest")]
         jobs += [(job, "Euler 185") for job in ("count", "explain")]
         names, calls = list(map(", ".join, jobs)), [(job, files[name]) for job, name in jobs]
 
