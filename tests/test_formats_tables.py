@@ -172,6 +172,9 @@ def test_answers_in_other_spellings():
         ("Q1,Q2,Score\nBD,A,1\nDB,A,0\nB,C,0", "write them alike"),
         ("Oslo,Rome,Bern,Lab 1,Lab 2,Score\nA,B,C,7,9,2", "--questions 1-3 or --questions 4-5"),
         ("Q1,Q2,Time,Score\nA,B,B,1\nB,B,A,2", "'Time' may be a question"),
+        ("Q1,Q2,Late penalty,Total\nA,B,1,1", "'Late penalty' may be a part of 'Total'"),
+        ("Name,Q1,Q2,Score\nS1,A,B,1\nForm B,,,\nS2,B,B,1", "line 3 may start a version"),
+        ("Guess,Correct,Wrong place\n1237,1,2", "two counts"),
         ("Q1,Q2,Score\nAa,AA,1\nAA,aa,0", "differ only in case"),
         ("Guess,Score,Points\n" + laid_out("{g},{c},1"), "--score 'Score' or --score 'Points'"),
         ("Name,Answers\n" + laid_out("{name},{g}"), "headed as the score"),
@@ -286,6 +289,20 @@ def test_marks_in_a_table():
     )
     assert list(read("Q1,Q2,Q3,Percent\nA,B,C,66.7\nA,C,C,100").low) == [2, 3]
     assert "--points" in refusal("Q1,Q2,Grade/10.00\nA,B,5.00")
+
+
+def test_points_in_headings_and_blanks_in_words():
+    puzzle = read("Q1 (1 pt),Q2 (2 pts),Score\nA,No answer,1\nB,C,2")
+    assert (puzzle.points, puzzle.clues[0].guess) == ((1, 2), "A.")
+
+
+@pytest.mark.parametrize("row", ["{g},{c},{name}", "{name};{c};{g}", "{c},{cells}"])
+def test_columns_in_another_order_without_a_header(row):
+    assert pairs(laid_out(row, SHEETS[:3])) == SHEETS[:3]
+
+
+def test_a_json_list_of_puzzles():
+    assert [len(puzzle.clues) for puzzle in read_all(json.dumps([DIGITS, DIGITS[:2]]))] == [6, 2]
 
 
 def test_columns_by_option():

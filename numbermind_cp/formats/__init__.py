@@ -150,11 +150,9 @@ def _puzzle(draft: Draft) -> Puzzle:
             ) from None
         raise
     for at, (_, score, _, _) in enumerate(puzzle.clues):
-        if (
-            isinstance(score, Range)
-            and score.low is not None
-            and (score.high or 0) > puzzle.scoring.total
-        ):
+        if not isinstance(score, Range) or None in score or puzzle.penalty:
+            continue
+        if (score.high or 0) > puzzle.scoring.total:
             raise InputError(
                 f"{place_of(puzzle.clues, at)} has the range {write_score(score)}, "
                 f"but no score is above {write_score(puzzle.scoring.total)}"

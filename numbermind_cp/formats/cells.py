@@ -12,6 +12,17 @@ from .plain import split_pairs
 from .score_words import without_exponent
 
 _FORMATTED_NUMBER = re.compile(r"\d{2,}\.0|\d{1,3}(,\d{3})+")
+# Among answers of one letter, these are blanks.
+_UNANSWERED = {
+    "blank",
+    "(blank)",
+    "no answer",
+    "not answered",
+    "omit",
+    "omitted",
+    "null",
+    "skipped",
+}
 _LETTERS = {"true": "T", "false": "F", "yes": "Y", "no": "N"}
 
 
@@ -36,6 +47,7 @@ def answer_guesses(rows: list[tuple[str, ...]], blanks: set[str], rules: Rules) 
             for cell, text in spelt.items()
         }
         letters = {cell: _LETTERS.get(text.casefold(), text) for cell, text in spelt.items()}
+        letters = {c: "" if t.casefold() in _UNANSWERED else t for c, t in letters.items()}
         if all(len(text) < 2 for text in letters.values()):
             blank = blank_of(rules.characters)
             folds = not rules.characters and any(map(str.isupper, letters.values()))

@@ -14,7 +14,7 @@ from . import headings as kinds
 from .draft import NoClues, Rules, counts_up, quoted, some
 from .grid import is_score
 from .headings import annotates, kind_of, series_of, total_in
-from .vocabulary import GUESS, QUESTION
+from .vocabulary import ADJUSTMENTS, GUESS, QUESTION
 
 NO_ANSWER = frozenset(["", *BLANKS, "NA", "N/A", "n/a", "NaN", "nan", "<NA>"])
 # These also head other things than guesses.
@@ -33,6 +33,10 @@ class Column:
 
     def __str__(self) -> str:
         return quoted(self.heading) if self.heading else f"column {self.index + 1}"
+
+    @property
+    def named(self) -> str:
+        return f"the column {self}" if self.heading else str(self)
 
     @property
     def option(self) -> str:
@@ -108,7 +112,7 @@ def roles_of(columns: list[Column], rules: Rules) -> Roles:
     for column in free:
         if _is_version(column) and len({cell.strip() for cell in column.cells} - NO_ANSWER) > 1:
             raise InputError(
-                f"the column {column} may tell versions with different keys apart; pass "
+                f"{column.named} may tell versions with different keys apart; pass "
                 f"--split-by {column.option}, or --name {column.option} if all share one key"
             )
     names = names or _names(free)
@@ -119,7 +123,7 @@ def _is_version(column: Column) -> bool:
     """`Form` says so by itself, and `Test` or `Group` over a few short values."""
     first, *rest = column.heading.casefold().split() or [""]
     if first in ("group", "gruppe") and not rest:
-        return column.is_short and column.mostly(str.isalpha)
+        return column.is_short and len(column.values) < 5
     vague = first in ("test", "exam", "quiz", "key", "set") and set(rest) <= _SERIALS
     return column.kind == kinds.VERSION or (vague and len(column.values) < 7)
 
@@ -176,7 +180,7 @@ def _scores(free: list[Column], rules: Rules) -> list[Column]:
     found = found or [column for column in free if column.kind == kinds.SCORE and column.sample][:1]
     # One that never changes, and that no other exceeds, is what could be earned.
     found = [column for column in found if not _is_ceiling(column, found)] or found
-    found = list({tuple(column.cells): column for column in reversed(found)}.values())
+    found = list({_figures(column): column for column in reversed(found)}.values())
     if len(found) > 1:
         options = " or ".join(f"--score {column.option}" for column in found[::-1][:4])
         raise InputError(f"more than one column may be the score; pass {options}")
@@ -184,7 +188,9 @@ def _scores(free: list[Column], rules: Rules) -> list[Column]:
         return found + of(kinds.SECOND)[:1] if rules.two_counts or not rules.feedback else found
     if any(kind_of(cell) == kinds.SCORE for c in free[:1] if not c.kind for cell in c.sample):
         raise InputError("the scores are in a row; transpose the table, so that a row is a clue")
-    others = [c for c in free if c.kind != kinds.GUESS and not series_of(c.heading)]
+    others = [
+        c for c in free if c.kind not in (kinds.GUESS, kinds.SECOND) and not series_of(c.heading)
+    ]
     others = [column for column in others if column.mostly(is_score)]
     advice = "pass --score with its heading or number"
     if wrong := of(kinds.WRONG):
@@ -197,6 +203,10 @@ def _scores(free: list[Column], rules: Rules) -> list[Column]:
 
 def _numbers(column: Column) -> list[float]:
     return [float(cell) for cell in column.sample if re.fullmatch(r"\d{1,9}(\.\d+)?", cell)]
+
+
+def _figures(column: Column) -> tuple[str, ...]:
+    return tuple([re.sub(r"\.0+$", "", cell.strip()) for cell in column.cells])
 
 
 def _is_ceiling(column: Column, others: list[Column]) -> bool:
@@ -224,6 +234,12 @@ def _check_scores(
     ):
         raise InputError(f"{score} may be a score or a school year; name the score with --score")
     for column in free:
+        adjusts = ADJUSTMENTS.intersection(re.findall(r"\w+", column.heading.casefold()))
+        if adjusts and any(_numbers(column)):
+            raise InputError(
+                f"{column.named} may be a part of {score}; take it out of the scores, "
+                f"or pass --score {score.option} if it is not"
+            )
         if column.kind or series_of(column.heading) or not column.mostly(is_score):
             continue
         if counts_up(column.sample) or max(_numbers(column), default=0) > length:
@@ -231,7 +247,7 @@ def _check_scores(
         constant = len(score.values) == 1 < len(score.sample) and not total_in(score.heading)
         if whole or constant or bare_grade or column.index == score.index + 1:
             raise InputError(
-                f"the column {column} may be a count too; pass --score {score.option} to leave it "
+                f"{column.named} may be a count too; pass --score {score.option} to leave it "
                 f"out, --score {column.option} to use it, or --score "
                 f"{score.option},{column.option} with --feedback mastermind"
             )
@@ -282,7 +298,7 @@ def _span(columns: list[Column]) -> str:
 def _unclear(column: Column, questions: list[Column]) -> InputError:
     others = _without(questions, [column])
     return InputError(
-        f"the column {column} may be a question or not; pass {_span([*others, column])} "
+        f"{column.named} may be a question or not; pass {_span([*others, column])} "
         f"to count it, or {_span(others)} to leave it out"
     )
 
@@ -308,6 +324,8 @@ def _series(free: list[Column], has_guess: bool) -> list[Column]:
     spans = sorted((each[0].index, each[-1].index) for each in groups)
     if any(start < end for (_, end), (start, _) in zip(spans, spans[1:], strict=False)):
         chosen = [each for stem, each in found.items() if stem in GUESS and each[1:]]
+        # A series that is the same in every row is the key, or the questions' own text.
+        chosen = chosen or [each for each in groups if any(len(c.values) > 1 for c in each)]
         if len(chosen) != 1:
             options = " or ".join(_span(each) for each in groups[:3])
             raise InputError(
@@ -352,9 +370,14 @@ def _beside_series(series: list[Column], others: list[Column]) -> list[Column]:
     in_words = not all(column.is_short for column in series if column.sample)
     first, *_, last = sorted(column.index for column in series)
     for column in others:
+        if "total" in column.heading.casefold() and column.mostly(is_score):
+            continue
         if column in unknown:
             # Questions with text answers need not share any.
-            asks = in_words and "?" in column.heading
+            asks = "?" in column.heading or not QUESTION.isdisjoint(
+                column.heading.casefold().split()
+            )
+            asks = asks and (in_words or not column.tells_apart)
             if asks or first < column.index < last or _answers_like(column, answers):
                 raise _unclear(column, series)
         elif _belies_heading(column) and _answers_like(column, answers):
@@ -401,9 +424,16 @@ def _topics(free: list[Column], scores: list[Column]) -> tuple[list[Column], boo
                 found = sorted([*found, column], key=lambda each: each.index)
             elif inside or (not _is_version(column) and not column.mostly(is_score)):
                 raise _unclear(column, found)
+    for column in _without(free, found):
+        # Among questions with text answers, `Year` or a second `Name` may be one more.
+        before = {c.kind for c in free if c.index < found[0].index}
+        again = column.kind == kinds.NAME and kinds.NAME in before
+        inside = column.kind == kinds.DETAIL and column.index < found[-1].index
+        if column.index > found[0].index and (again or inside):
+            raise _unclear(column, found)
     short = sum(column.is_short for column in found) * 2 > len(found)
-    before = [column for column in found if column.index < scores[0].index]
-    for column in min(before, _without(found, before), key=len):
+    left = [column for column in found if column.index < scores[0].index]
+    for column in min(left, _without(found, left), key=len):
         raise _unclear(column, found)
     for column in found:
         if column.sample and not asks(column):

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from ..puzzle.limits import MAX_LENGTH, check_size
 from ..runtime.errors import InputError
 from . import headings
-from .draft import Line, Rules, has_digit
+from .draft import Line, Rules, counts_up, has_digit
+from .guesses import shape_of
 from .headings import kind_of, series_of
 from .score_words import read_score
 
@@ -51,6 +52,30 @@ def grid_of(lines: list[Line], rules: Rules, names_columns: bool) -> Grid | None
     return Grid([], header, rows) if at is None else Grid(rows[:at], header, rows[at + 1 :])
 
 
+def columns_by_cells(lines: list[Line]) -> dict[str, list[int]] | None:
+    """For rows without a header, options that name the columns, if the cells leave no doubt."""
+    delimiter = next((mark for mark in "\t;,|" if mark in lines[0][1]), ",")
+    rows = [cells for _, cells in _rows(lines[: _TOP + _BELOW], delimiter)]
+    if len(set(map(len, rows))) > 1 or len(rows) < 3:
+        return None
+    found: dict[str, list[int]] = {"score": [], "questions": [], "name": []}
+    widest = 0
+    for number, column in enumerate(zip(*rows, strict=True), 1):
+        cells = [cell.strip() for cell in column]
+        sizes, shapes = set(map(len, cells)), set(map(shape_of, cells))
+        if all(map(is_score, cells)) and max(sizes) < 3:
+            found["score"] += [] if counts_up(cells) else [number]
+        elif max(sizes) == 1 or (len(sizes) == 1 and shapes in ({"upper"}, {"digits"})):
+            found["questions"].append(number)
+            widest = max(widest, *sizes)
+        elif shapes == {"capitalised"} and len(set(cells)) * 4 > len(cells) * 3:
+            found["name"].append(number)
+        else:
+            return None
+    one_guess = len(found["questions"]) == 1 if widest > 1 else len(found["questions"]) > 2
+    return found if len(found["score"]) == 1 and one_guess else None
+
+
 def is_score(cell: str) -> bool:
     """Whether the cell is a score, and no heading like `Answer 1`."""
     starts = cell.lstrip(" <>=≤≥-+.")[:1].isdecimal() or cell[:3].lower() == "at "
@@ -66,13 +91,10 @@ def _longest_series(cells: Iterable[str]) -> int:
 def _rows(lines: list[Line], delimiter: str) -> Iterator[Row]:
     # One copy of each answer makes every later pass over a large class faster.
     shared = dict[str, str]().setdefault
+    ruled = re.compile(r"[\s|:]*--[\s|:+-]*").fullmatch
+    lines = [line for line in lines if not ruled(line[1])]
     if delimiter == "|":
-        ruled = re.compile(r"[\s|:]*--[\s|:+-]*").fullmatch
-        lines = [
-            (n, text.strip().removeprefix("|").removesuffix("|"))
-            for n, text in lines
-            if not ruled(text)
-        ]
+        lines = [(n, text.strip().removeprefix("|").removesuffix("|")) for n, text in lines]
     if delimiter == " " or not any('"' in text for _, text in lines):
         for number, text in lines:
             cells = text.split(delimiter.strip(" ") or None)

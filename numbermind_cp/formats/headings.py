@@ -18,7 +18,7 @@ _KINDS: tuple[tuple[str, frozenset[str], frozenset[str]], ...] = (
     (WRONG, words.WRONG | {"not"}, _COUNTING),
     (DETAIL, frozenset(["questions"]), frozenset(["total", "count"])),
     (SCORE, words.MATCHES | words.SCORE, _COUNTING),
-    (GRADE, frozenset(["grade"]), frozenset()),
+    (GRADE, words.GRADE, frozenset()),
     (NAME, words.NAME, frozenset()),
     (GUESS, words.GUESS, frozenset()),
     (GUESS, words.GUESS - {"code", "sheet", "attempt"}, words.NAME),
@@ -34,6 +34,8 @@ def kind_of(heading: str) -> str:
     core = found - words.QUALIFIERS
     if not core:
         return DETAIL if found & {"number", "num", "n", "out"} and "?" not in text else UNKNOWN
+    if "wrong" in core and core - {"wrong"} in ({"place"}, {"position"}, {"spot"}):
+        return SECOND
     for kind, own, allowed in _KINDS:
         if core & own and core - own <= allowed:
             return UNKNOWN if "?" in text and kind in (SCORE, SECOND, WRONG, GUESS) else kind
@@ -54,13 +56,26 @@ def series_of(heading: str) -> tuple[str, int] | None:
         return None
     stem, rest = found[1].casefold(), (found[3] or "").strip(" .):")
     numbers_a_text = stem in words.QUESTION or (not stem and (found[3] or ".")[0] in ".):")
+    if re.fullmatch(r"\d+\.0+", heading):
+        return None
     if rest and not (numbers_a_text and kind_of(rest) not in (SCORE, STAMP)):
         return None
     return stem, int(found[2])
 
 
+def points_in(heading: str) -> str | None:
+    """The 2 of `Q1 (2 pts)`."""
+    found = re.search(
+        r"[(\[]\s*(\d[\d.,]*)\s*(?:pts?|points?|marks?|punkte?)\.?[)\]]", heading, re.I
+    )
+    return found and found[1]
+
+
 def annotates(heading: str, headings: set[str]) -> bool:
     """Whether this is another column's heading with a word like `points` or `feedback` added."""
+    # The marks of a question may be headed by what it is worth.
+    if re.fullmatch(r"\d+\.0+", heading):
+        return True
     for form in (r"(?P<word>\w+)\W+?(?P<other>\w.*)", r"(?P<other>.*?)[\s_\[(:-]+(?P<word>\w+)\W?"):
         found = re.fullmatch(form, heading[:1000], re.S)
         if found and kind_of(found["word"]) in (SCORE, STAMP) and found["other"] in headings:

@@ -86,9 +86,15 @@ def _puzzles(value: Any, stated: dict[str, Any], options: dict[str, Any]) -> lis
     if holders[1:]:
         raise InputError(f"the clues are repeated, under {quoted(holders[1][0])}")
     others = [key for key, _ in value if key != holders[0][0]]
-    for key in others:
+    for key, item in value:
         refuse_misspelt_rule(key, f"the key {quoted(key)}")
-    drafts = _puzzles(holders[0][1], stated, options)
+        if isinstance(item, bool):
+            raise InputError(f"the key {quoted(key)} looks like a rule, but is none; delete it")
+    inner = holders[0][1]
+    if isinstance(inner, list) and isinstance(header := dict(value).get("columns"), list):
+        inner = [header, *inner]
+        others.remove("columns")
+    drafts = _puzzles(inner, stated, options)
     for draft in drafts if others else ():
         draft.notes = [*draft.notes, f"Keys left out: {some(list(map(quoted, others)))}."]
     return drafts
@@ -100,7 +106,7 @@ def _clues(value: Any, rules: Rules) -> list[Draft]:
     check_size(len(value), 0)
     if all(isinstance(item, str) for item in value):
         texts: list[Any] = list(value)
-        if not is_score(texts[-1]):
+        if not is_score(texts[-1]) or " " in texts[0].strip():
             return [read_lines(list(enumerate(map(normalised, texts), 1)), rules)]
         value = [value]
     header, rows = _keyed_rows(value)
@@ -109,12 +115,22 @@ def _clues(value: Any, rules: Rules) -> list[Draft]:
     drafts = read_table(Grid([], list(made_up), cells), rules)
     for draft in drafts:
         draft.in_cells = False
+        # Objects that all have the same keys name every position.
+        keys = {
+            tuple(k for k, _ in c.guess) if isinstance(c.guess, Pairs) else () for c in draft.clues
+        }
+        if len(keys) == 1 and rules.length is None and (names := keys.pop()):
+            draft.keywords["positions"] = names
         if not header:
             draft.notes, draft.roles = draft.notes[1:], []
     return drafts
 
 
 def _is_puzzle(item: Any) -> bool:
+    if isinstance(item, list):
+        # A list of clues, and not one clue like [["red", "tan"], [1, 0]].
+        firsts = [clue[0] if isinstance(clue, list | _Object) and clue else "" for clue in item]
+        return bool(item) and all(len(_cell(first)) > 2 for first in firsts)
     return isinstance(item, _Object) and any(key.lower() == "clues" for key, _ in item)
 
 
@@ -188,6 +204,11 @@ def _headings_for(rows: list[Any], rules: Rules) -> list[str]:
 
     if width > 3:
         questions = [str(number) for number in range(1, width - rules.two_counts)]
+        if (
+            len({_cell(row[0]) for row in rows if row}) == len(rows) > 3
+            and len(_cell(rows[0][0])) > 1
+        ):
+            questions[0] = "name"
         return [*questions, "score", "present"][:width]
     if width == 3:
         return ["guess", "score", "present"] if holds_scores(1) else ["name", "guess", "score"]

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..puzzle import Clue
 from ..puzzle.limits import MAX_ALPHABET, MAX_CLUES, check_size
+from ..puzzle.scores import Counts
 from ..puzzle.values import split_list
 from ..puzzle.wording import harmless, plural
 from ..runtime.errors import InputError
@@ -17,7 +18,17 @@ from .readings import Ways, are_lists, are_names, readings_of
 from .rules import refuse_misspelt_rule
 from .score_words import accept, is_understood
 from .titles import may_be_title
-from .vocabulary import NUMBERED, REPEATS, SECOND_COUNT, SUMMARY, WRONG
+from .vocabulary import (
+    LEAD_IN,
+    LINKS,
+    MATCHES,
+    NUMBERED,
+    REPEATS,
+    SECOND_COUNT,
+    SUMMARY,
+    TURNS,
+    WRONG,
+)
 
 
 def read_lines(lines: list[Line], rules: Rules) -> Draft:
@@ -45,16 +56,21 @@ def read_lines(lines: list[Line], rules: Rules) -> Draft:
     reading = readings[0]
     certain = {text.number for text, _ in sure}
     alike = _Alike([ways[reading].guess for _, ways in unpaired], parser, reading, rules)
+    wording = _wording_in_labels([ways[reading].name for _, ways in unpaired])
+    first, last = min(certain, default=0), max(certain, default=0)
     for text, ways in parsed:
         parse = ways.get(PAIRS) or ways.get(reading)
         if parse is None or not (text.number in certain or alike.has_shape(parse.guess)):
-            _check_title(text, alike, rules)
+            _check_title(text, alike, rules, between_clues=first < text.number < last)
             draft.left_out += [(text.number, text.bare)] if text.bare.strip("-=[] ") else []
             continue
         if parse.name.casefold() in SUMMARY:
             raise InputError(f"line {text.number} may sum up the others; put # before it")
         shown = harmless(parse.guess, 20) if isinstance(parse.guess, str) else "GUESS"
-        score = accept(parse.scored, draft, f"line {text.number}", shown)
+        scored = parse.scored
+        if wording and not isinstance(scored.score, Counts):
+            scored = scored._replace(unknown=scored.unknown or wording)
+        score = accept(scored, draft, f"line {text.number}", shown)
         name = text.comment or parse.name or None
         draft.clues.append(Clue(parse.guess, score, name, text.number))
     if reading[0] == LIST:
@@ -78,6 +94,15 @@ def _with_phrases(texts: list[Text], rules: Rules) -> Rules:
         rules = copy(rules)
         rules.words = tuple(name for name in names if name != "-")
     return rules
+
+
+def _wording_in_labels(names: list[str]) -> str:
+    """A word with no role that every label has, as in `Errors: 90342 3`, is no name."""
+    words = [set(re.findall(r"[^\W\d_]+", name.casefold())) for name in names]
+    common = set.intersection(*words) if words else set()
+    if len(names) > 1 and len(set(names)) == 1:
+        return min(common - LEAD_IN - LINKS - MATCHES, default="")
+    return min(common & WRONG, default="")
 
 
 def _is_doubtful(text: Text, ways: Ways, rules: Rules) -> bool:
@@ -149,7 +174,7 @@ class _Alike:
         return False
 
 
-def _check_title(text: Text, alike: _Alike, rules: Rules) -> None:
+def _check_title(text: Text, alike: _Alike, rules: Rules, between_clues: bool) -> None:
     where = f"line {text.number}"
     refuse_misspelt_rule(re.split("[:=]", text.bare)[0], where)
     if alike.guess_in(text.bare):
@@ -161,6 +186,12 @@ def _check_title(text: Text, alike: _Alike, rules: Rules) -> None:
         raise InputError(
             f"{where} speaks of {quoted(min(telling))}; say what the scores count with "
             "--feedback exact, distance or mastermind"
+        )
+    if re.fullmatch(r"[\w -]+[:=] *(yes|no|true|false)", text.bare, re.I):
+        raise InputError(f"{where} looks like a rule, but is none; put # before it")
+    if between_clues and not all(word.isdecimal() or word in TURNS for word in words):
+        raise InputError(
+            f"{where} may start another puzzle; write 'Puzzle 2' there, or put # before it"
         )
 
 
@@ -210,7 +241,7 @@ def _no_count(text: Text, rules: Rules) -> InputError:
     first = text.bare.split()[0].rstrip(":;,")
     guess = (
         harmless(first, 20)
-        if first[2:] and not (first.istitle() or rules.words) or "=" in first
+        if first[2:] and not (first.istitle() or rules.words or first.islower()) or "=" in first
         else "GUESS"
     )
     lists_words = text.bare[-1].isdecimal() and len(text.bare.split()) > 2 and not rules.words

@@ -81,6 +81,8 @@ class Parser:
         self._kind = lru_cache(maxsize=1024)(self._kind_of)
 
     def parses(self, text: str) -> dict[Reading, Parse]:
+        if self._rules.words and "-" not in "".join(self._rules.words[:256]):
+            text = re.sub(r"(?<=[^\W\d])-(?=[^\W\d])", " ", text)
         ways: dict[Reading, Parse] = {}
         for reading, parse in self._all_parses(text):
             if reading not in ways or is_weak(ways[reading].guess):
@@ -149,7 +151,7 @@ class Parser:
     def _lists(self, parts: list[str], end: int, scored: Scored) -> Iterator[tuple[Reading, Parse]]:
         """The longest run of like words that ends at `end`, with one kind of separator."""
         rules, start, kind = self._rules, end, self._kind(parts[end])
-        separator, following = (parts[at].strip(" \"'") for at in (end - 1, end + 1))
+        separator, following = (_gap(parts, at) for at in (end - 1, end + 1))
         if following == "/" != separator or (following == separator and parts[end + 2] in BLANKS):
             return
         # Two more numbers at the end of a run are two counts only if the feedback says so.
@@ -159,7 +161,7 @@ class Parser:
                 return
         elif in_run and (rules.two_counts or " - " in "".join(parts[end + 2 :])):
             return
-        while start > 1 and parts[start - 1].strip(" \"'") == separator not in (":", "="):
+        while start > 1 and _gap(parts, start - 1) == separator not in (":", "="):
             before = self._kind(parts[start - 2])
             if before and kind and before != kind:
                 break
@@ -191,13 +193,22 @@ class Parser:
         closed = any(mark in parts[start - 1] for mark in ":)]=")
         named = any(not (word.isdecimal() and len(word) < 3) for word in words)
         name = label.strip(_SEPARATORS + " \t-+") if named else ""
-        yield (form, len(guess)), Parse(guess, scored, name, () if closed else tuple(words))
+        yield (
+            (form, len(guess)),
+            Parse(guess, scored, name, () if closed and named else tuple(words)),
+        )
 
     def _kind_of(self, word: str) -> str:
         """Words of one kind can form a list. A blank, which has no kind, goes with any."""
         if unquoted(word).casefold() in self._symbols:
             return "symbol"
         return "letter" if len(word) == 1 and word.isalpha() else shape_of(word)
+
+
+def _gap(parts: list[str], at: int) -> str:
+    """A separator, whatever spaces pad it. Between digits, a wider space is another separator."""
+    between_digits = at > 0 and parts[at - 1].isdecimal() and parts[at + 1].isdecimal()
+    return parts[at].strip(" \"'") or (parts[at][1:2] if between_digits else "")
 
 
 def is_weak(guess: Any) -> bool:

@@ -143,6 +143,8 @@ def in_force(stated: dict[str, Any], options: dict[str, Any]) -> Rules:
         keywords["options"] = {**stated["options"], **options["options"]}
     if "constraints" in stated and "constraints" in options:
         keywords["constraints"] = [*stated["constraints"], *options["constraints"]]
+    if isinstance(blank := keywords.get("blank"), str) and re.fullmatch(r"\w\w+( \w+)+", blank):
+        keywords["blank"] = [blank]
     rules = Rules(keywords)
     if isinstance(text := keywords.get("candidates"), WordList):
         keywords["candidates"] = words = listed_words(split_candidates(text, rules))

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..puzzle.scores import Counts, Percent, Score, parse_score
+from ..puzzle.scores import Counts, Percent, Range, Score, parse_score
 from ..puzzle.scoring import TWO_COUNTS
 from ..runtime.errors import InputError
 from .draft import Draft, quoted
@@ -76,6 +76,8 @@ def _two_counts(text: str) -> Scored | None:
     exact, other, rest = (between, after, before) if after else (before, between, after)
     if ("".join(exact), "".join(other)) in _LETTER_PAIRS and rest <= _HARMLESS:
         return Scored(Counts(first, second), mastermind=True)
+    if ("".join(other), "".join(exact)) in _LETTER_PAIRS and rest <= _HARMLESS:
+        return Scored(Counts(second, first), mastermind=True)
     if exact & SECOND_COUNT:
         exact, other, first, second = other, exact, second, first
     unknown = (exact | rest) - _HARMLESS | other - (LINKS | SECOND_COUNT)
@@ -96,6 +98,8 @@ def accept(scored: Scored, draft: Draft, where: str, guess: str = "GUESS") -> Sc
         raise InputError(
             f"{where} has {quoted(scored.unknown)} beside its count; {_advice(scored, guess)}"
         )
+    if isinstance(scored.score, Range) and scored.score.low == scored.score.high:
+        raise InputError(f"{where} has a range of one number; if it is two counts, pass --feedback")
     if scored.mastermind and draft.keywords.setdefault("feedback", "mastermind") != "mastermind":
         raise InputError(f"{where} has the two counts of mastermind feedback, not of {feedback}")
     return scored.score

@@ -61,7 +61,9 @@ class Splitter:
                         check_size(kept, 0)
         self._end_run()
         for section in self._sections:
-            if section.hashed and not any(has_digit(line) for _, line in section.body):
+            # A header like `ID,Q1,Q2` has digits too.
+            clues = (line for _, line in section.body if has_digit(line) and "Q1" not in line)
+            if section.hashed and not any(clues):
                 section.body = sorted(section.body + section.hashed)
         return [(in_force(each.stated, self._options), each.body) for each in self._sections]
 
@@ -75,7 +77,7 @@ class Splitter:
             self._add_rule(number, *rule)
         elif title:
             self._add_title(*title)
-        elif text[0] == "#" and text[1:2].isdecimal() and " " in text[:6]:
+        elif text[0] == "#" and text[1:2].isdecimal() and (" " in text[:6] or _has_cells(text)):
             self._sections[-1].hashed.append((number, text))
         return True
 
@@ -149,6 +151,10 @@ def _apply(keywords: dict[str, Any], rule: tuple[int, str, str, str]) -> None:
         raise InputError(f"line {rule[0]}: {error}") from None
 
 
+def _has_cells(text: str) -> bool:
+    return max(map(text.count, ",;\t")) > 1
+
+
 def _is_comment(text: str) -> bool:
     if text[0] == "#":
         # A table's first heading may be `#` or `# correct`.
@@ -163,5 +169,9 @@ def _title_in(text: str) -> tuple[str, str] | None:
     """The kind and the number of a title like `Case #2:` or `## Puzzle 3`."""
     if len(text) > 300 or not text.lstrip("#*=- ").startswith(_TITLES):
         return None
-    *words, serial = text.strip("#*=-:.,;\t ").replace("#", " ").split()
+    *words, serial = text.partition(" (")[0].strip("#*=-:.,;\t ").replace("#", " ").split()
+    if has_digit(text.partition(" (")[2]):
+        return None
+    if len(serial) == 1 and "A" <= serial <= "Z":
+        serial = str(ord(serial) - ord("A") + 1)
     return (" ".join(words), serial) if " ".join(words) in _TITLES and serial.isdecimal() else None

@@ -23,7 +23,7 @@ from .rules import refuse_misspelt_rule
 from .score_words import Scored, accept, read_score
 from .sections import ERROR_CELLS, UNCALCULATED
 from .titles import may_be_title
-from .vocabulary import KEY, POINTS, QUALIFIERS, SUMMARY
+from .vocabulary import KEY, POINTS, QUALIFIERS, SUMMARY, VERSION, WRONG
 
 # A workbook puts this in the cells that a merged one covers.
 MERGED = "\ufdd1"
@@ -46,8 +46,8 @@ def _label_kind(label: str) -> str | None:
     core = set(words) - _ABOUT_ROWS
     if " ".join(words) in KEY:
         return "key"
-    if words in (["max"], ["min"]):
-        return str(words[0])
+    if words in (["max"], ["maximum"], ["min"]):
+        return str(words[0][:3])
     if (
         words == ["out", "of"]
         or core == {"max"}
@@ -86,6 +86,12 @@ class _Table:
         self._values = set().union(*(column.values for column in roles.questions))
         self._scores: dict[tuple[str, ...], Score] = {}
         self._points: dict[str, list[str]] = {}
+        worth = [headings.points_in(column.heading) for column in roles.questions]
+        if any(worth) and not roles.whole_guesses and "points" not in rules.keywords:
+            if not all(worth):
+                raise InputError("only some headings give their question's points; pass --points")
+            self._points[""] = list(map(str, worth))
+            self._draft.notes.append("The points are those in the headings.")
         for row in grid.above:
             self._take_above(row)
         guesses = roles.questions[0]
@@ -131,7 +137,9 @@ class _Table:
         if _first(cells[width:]):
             raise InputError(f"line {line} has more cells than the header")
         if cells[0].strip() == self._header[0] and list(map(str.strip, cells)) == self._header:
-            raise InputError(f"line {line} starts a second table; put 'Puzzle 2' above it")
+            raise InputError(
+                f"line {line} starts a second table; delete it, or put 'Puzzle 2' above it"
+            )
         return row if len(cells) == width else (line, (cells + [""] * width)[:width])
 
     def _take_above(self, row: Row) -> None:
@@ -143,6 +151,11 @@ class _Table:
         elif scored and self._are_answers(self._answers(cells)):
             raise InputError(f"line {line} looks like a clue, but stands above the header")
         else:
+            speaks = (WRONG | {"penalty"}).intersection(re.findall(r"\w+", cells[0].casefold()))
+            if speaks and not (self._rules.marked or self._rules.feedback):
+                raise InputError(
+                    f"line {line} may state a rule; pass --penalty, or put # before it"
+                )
             refuse_misspelt_rule(re.split("[:=]", cells[0])[0], f"line {line}")
             self._leave_out(row)
 
@@ -180,6 +193,8 @@ class _Table:
             return None if self._are_answers(answers) else kind
         if not all(map(is_score, answers)):
             return None if self._are_answers(answers) or any(map(str.isalpha, answers)) else kind
+        if kind == "max" and not any(map(is_score, self._values)):
+            return "points"
         if not all(map(str.isdecimal, [*answers, *self._values])):
             return kind
         sign = 1 if kind == "max" else -1
@@ -200,6 +215,9 @@ class _Table:
             return self._take_points(row, answers)
         if kind not in (None, "key"):
             return self._leave_out(row)
+        if MERGED in answers and not has_digit("".join(stated)) and len({*answers}) == 2:
+            # One remark, like `absent`, stands in place of all the answers.
+            return self._leave_out(row)
         if damaged := _DAMAGE.keys() & (*stated, *answers, "" if answered else _first(cells)):
             raise InputError(f"{self._where(row)} has {_DAMAGE[min(damaged)]}")
         if any(map(has_digit, stated)):
@@ -208,11 +226,13 @@ class _Table:
                 score = self._scores[stated] = self._score(stated, row)
             is_zero = (score[0] if isinstance(score, Percent | OutOf) else score) == 0
             if not answered and not is_zero:
-                raise InputError(f"{self._where(row)} has a score, but no guess")
+                raise InputError(f"{self._where(row)} has a score, but no guess; put # before it")
             return score if answered or not self._roles.whole_guesses else self._leave_out(row)
         if kind == "key" and answered:
             return "key"
         first = _first(cells)
+        if VERSION.intersection(first.casefold().split()[:1]):
+            raise InputError(f"line {row[0]} may start a version; give the versions a column")
         unsplit = len(re.findall(r"\w+", first)) > 2 and first[-1].isdecimal()
         if self._are_answers(answers) or (unsplit and not may_be_title(first)):
             raise InputError(f"{self._where(row)} has no count; put # before it to leave it out")

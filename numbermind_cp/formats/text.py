@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ..runtime.errors import InputError
 from .contest import blocks, check_header
 from .draft import Draft, Line, NoClues, Rules
 from .guesses import check_first_guess, without_filler
@@ -46,7 +47,7 @@ def _read_block(lines: list[Line], rules: Rules) -> list[Draft]:
         draft = Draft(rules, clues)
         draft.in_cells = bool(lines) and "\t" in lines[0][1]
     else:
-        from .grid import grid_of
+        from .grid import columns_by_cells, grid_of
 
         if grid := grid_of(lines, rules, names_columns):
             from .table import read_table
@@ -54,7 +55,12 @@ def _read_block(lines: list[Line], rules: Rules) -> list[Draft]:
             return read_table(grid, rules)
         from .lines import read_lines
 
-        draft = read_lines(lines, rules)
+        try:
+            draft = read_lines(lines, rules)
+        except InputError:
+            if names_columns or not (layout := columns_by_cells(lines)):
+                raise
+            return _read_block(lines, Rules(rules.keywords | layout))
     if rules.alphabet is None and "candidates" not in rules.keywords:
         check_first_guess(draft.clues)
     draft.clues = without_filler(draft.clues, rules)

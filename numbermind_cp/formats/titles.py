@@ -2,7 +2,7 @@
 
 import re
 
-from .vocabulary import COUNTED, NUMBERED
+from .vocabulary import COUNTED, NUMBERED, QUESTION
 
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}"
 _YEAR = r"(?:19|20)\d\d"
@@ -11,7 +11,7 @@ _DATE = (
     rf"|[0-3]?\d {_MONTH},? {_YEAR}|{_MONTH} [0-3]?\d, {_YEAR}"
 )
 _TIME = r"[0-2]?\d:[0-5]\d(?::\d\d)?(?: ?[AP]M)?"
-STAMP = rf"\b(?:{_DATE})(?:[ T]{_TIME})?\b|^{_TIME}(?= \w+\W+\d)"
+STAMP = rf"\b(?:{_DATE})(?:(?:T|,? ){_TIME})?\b|^\[{_TIME}\]|^{_TIME}(?= \w+\W+\d)"
 
 
 def may_be_title(text: str) -> bool:
@@ -19,7 +19,7 @@ def may_be_title(text: str) -> bool:
     text = re.sub(rf"{STAMP}|\b\d\d? {_MONTH}\b", "", text)
     words = re.findall(r"\d+|[^\W\d]+", text.casefold())
     return all(
-        len(word) > 2 or before in NUMBERED or after in COUNTED
+        len(word) > 2 or before in NUMBERED or before in QUESTION or after in COUNTED
         for before, word, after in zip(["", *words], words, [*words[1:], ""], strict=False)
         if word.isdecimal()
     )

@@ -15,7 +15,7 @@ QUESTION = _words("q question item frage aufgabe pregunta questão domanda vraag
 # These say that a number counts matches.
 MATCHES = _words(
     "match matches matched matching correct correctly right exact hit hits bull bulls black blacks "
-    "likeness beam beams "
+    "likeness well beam beams "
     "richtig richtige richtigen korrekt treffer correcte corrects correctes juste justes "
     "bon bons bonnes correcto correctos correcta correctas acierto aciertos acertos certo certos "
     "corretos corretas corretto corretti corrette giusti giuste goed juist rätt riktig oikein "
@@ -24,32 +24,37 @@ MATCHES = _words(
 )
 SCORE = _words(
     "score scores total points point pts mark marks count counts result results feedback raw "
-    "earned punkte punktzahl ergebnis puntos puntaje puntuación pontos pontuação punti punteggio "
+    "earned sum résultat resultado gesamtpunktzahl "
+    "punkte punktzahl ergebnis puntos puntaje puntuación pontos pontuação punti punteggio "
     "punten poäng punkty pisteet балл баллы 得点 点数 点 得分 分数 分數 分 점수 점"
 )
 # These may stand beside either, and change nothing.
 LINKS = _words(
     "has have had got get gets gives gave scored is was are were with and in the of number numbers "
     "num digit digits letter letters symbol symbols character characters position positions place "
-    "placed places well spot spots peg pegs answer answers question questions pair "
+    "placed places spot spots peg pegs answer answers question questions pair "
     "pairs couples ziffer ziffern stellen zahlen antworten chiffre chiffres bien placé placés "
     "réponses dígitos cifras respuestas cifre цифры цифр 桁 は が 個 問 个 位 题 개 자리"
 )
 # The second count of a game that has two.
 MISPLACED = _words("cow cows white whites misplaced")
-SECOND_COUNT = MISPLACED | _words("close near partial present elsewhere common")
+SECOND_COUNT = MISPLACED | _words("close near partial present elsewhere anywhere common")
 WRONG = _words(
     "wrong wrongly incorrect error errors mistake mistakes missed misses mismatches distance "
-    "hamming differences fehler falsch erreurs errores"
+    "lost hamming differences fehler falsch erreurs errores"
 )
-REPEATS = _words("repeat repeats repeated distinct duplicates")
+REPEATS = _words("repeat repeats repeated distinct duplicates different doppelt")
 PERCENT = _words("% percent percentage pct prozent")
 NAME = _words(
     "name names student pupil player candidate participant surname firstname lastname username "
+    "initial initials "
     "user learner respondent vorname nachname schüler nom prénom élève nombre alumno nome naam "
     "имя фамилия 名前 氏名 姓名 이름"
 )
-VERSION = _words("version form variant booklet paper versión variante вариант")
+# These change a total.
+ADJUSTMENTS = _words("bonus extra penalty adjustment curve")
+GRADE = _words("grade nota bewertung")
+VERSION = _words("fila modelo version form variant booklet paper versión variante вариант")
 # What is known about a row besides its answers.
 DETAILS = _words(
     "# id no nr index row rank class section group gruppe period grade gender sex age year term "
@@ -59,16 +64,19 @@ DETAILS = _words(
 )
 STAMPS = _words(
     "date time timestamp datetime started start completed completion finished submitted modified "
-    "duration minutes seconds email mail phone address zeitstempel datum fecha タイムスタンプ"
+    "duration minutes seconds email mail phone address zeitstempel datum fecha "
+    "horodateur タイムスタンプ"
 )
 # In a heading, these only qualify another word.
 QUALIFIERS = _words(
     "first last full given family middle your what which s is enter please the of on at in e "
+    "are you do et und "
     "number num n taken spent test quiz exam final overall external custom letter out"
 )
 SUMMARY = _words(
-    "total totals sum average averages avg mean median mode stdev sd std deviation count "
+    "total totals sum average averages avg mean median mode dev stdev sd std deviation count "
     "difficulty discrimination maximum minimum highest lowest correct percent % summe gesamt "
+    "gesamtdurchschnitt "
     "durchschnitt mittelwert moyenne promedio итого 合計 平均"
 )
 POINTS = _words("points point pts marks weight weights worth value possible punkte")
@@ -79,6 +87,8 @@ NUMBERED = _words(
     "table group class period section chapter unit example sample task euler version total "
     "student player guess attempt try clue"
 )
+# Between clues, a title like `Night 2` goes on with the same puzzle.
+TURNS = _words("round turn night week day episode page")
 COUNTED = _words("digit digits letter letters position positions questions guesses clues students")
 # These may lead up to a guess.
 LEAD_IN = GUESS | NUMBERED | _words("i you we he she they my guessed tried played answered then")

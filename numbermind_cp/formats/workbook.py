@@ -20,7 +20,7 @@ from ..runtime.errors import InputError
 from .draft import Draft, NoClues, quoted, some
 from .grid import is_score
 from .guesses import SPREADSHEET_DIGITS
-from .headings import SCORE, kind_of
+from .headings import SCORE, VERSION, kind_of
 from .sections import ERROR_CELLS, UNCALCULATED
 from .table import MERGED
 from .text import read_text
@@ -34,7 +34,7 @@ _TRUE = r'="(?:1|true)"'
 def read_workbook(data: bytes, options: dict[str, Any]) -> list[Draft]:
     """A puzzle for each visible sheet that has clues."""
     try:
-        sheets, left_out = _sheets(data)
+        sheets, left_out = _sheets(data, options)
     except (InputError, KeyboardInterrupt):
         raise
     except BaseException as error:
@@ -72,7 +72,9 @@ def _has_table(text: str) -> bool:
     return headed or sum(any(map(is_score, cells)) for cells in rows) > 2
 
 
-def _sheets(data: bytes) -> tuple[dict[str, tuple[str, list[str]]], list[str]]:
+def _sheets(
+    data: bytes, options: dict[str, Any]
+) -> tuple[dict[str, tuple[str, list[str]]], list[str]]:
     """The text and the notes of each visible sheet that is not empty, and the hidden sheets."""
     sheets, hidden = {}, []
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -90,7 +92,7 @@ def _sheets(data: bytes) -> tuple[dict[str, tuple[str, list[str]]], list[str]]:
             sheet.apply_formats(formats)
             sheet.mark_damage(recalculates=bool(re.search("fullCalcOnLoad" + _TRUE, book)))
             sheet.unmerge()
-            notes = sheet.clear_hidden()
+            notes = sheet.clear_hidden(options)
             if not (text := sheet.text()).isspace() and text:
                 sheets[title] = text, notes
     return sheets, hidden
@@ -189,7 +191,8 @@ class _Sheet:
                 spanned = len(cells[left + 1 : right + 1])
                 cells[left : left + spanned + 1] = [value] + [MERGED] * spanned
 
-    def clear_hidden(self) -> list[str]:
+    def clear_hidden(self, options: dict[str, Any]) -> list[str]:
+        """Columns that the options choose are read all the same."""
         rows: list[int] = []
         columns: list[int] = []
         if b"hidden=" in self._xml:
@@ -200,6 +203,13 @@ class _Sheet:
         width = len(self._rows[0]) if self._rows else 0
         rows = [n for n in rows if n <= len(self._rows) and set(self._rows[n - 1]) - {""}]
         columns = [n for n in columns if n <= width and any(r[n - 1] != "" for r in self._rows)]
+        chosen = {str(options[key]) for key in ("score", "name", "split_by") if key in options}
+        for number in columns[:]:
+            tops = {_shown(cells[number - 1]) for cells in self._rows[:40]} - {""}
+            if "questions" in options or chosen & {str(number), *tops}:
+                columns.remove(number)
+            elif len(tops) > 2 and VERSION in map(kind_of, tops):
+                raise InputError(f"the hidden column {number} tells versions apart; unhide it")
         for number in rows:
             self._rows[number - 1] = []
         for cells in filter(None, self._rows if columns else ()):

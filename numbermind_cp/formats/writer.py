@@ -102,7 +102,7 @@ def _score(puzzle: Puzzle, clue: int) -> Score:
     score, scoring = puzzle.clues[clue].matches, puzzle.scoring
     if isinstance(score, int | Counts | Percent):
         return score
-    if isinstance(score, Range) and score.high is not None:
+    if isinstance(score, Range) and score.high is not None and not puzzle.penalty:
         score = Range(score.low, min(score.high, scoring.total))
     numbers = score if isinstance(score, Range | OutOf) else [score]
     if all(number is None or decimal_places(number) is not None for number in numbers):
@@ -114,7 +114,7 @@ def _score(puzzle: Puzzle, clue: int) -> Score:
     ends = [scoring.score([tally[clue]], answered) for tally in (puzzle.low, puzzle.high)]
     low, high = sorted(end for end in ends if not isinstance(end, tuple))
     scale = 10 ** (len(str(scoring.step.denominator)) + 1)
-    above = Fraction(ceil(high * scale), scale) if high < scoring.total else None
+    above = Fraction(ceil(high * scale), scale) if puzzle.high[clue] < scoring.most else None
     return Range(Fraction(floor(low * scale), scale), above)
 
 
