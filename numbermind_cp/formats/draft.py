@@ -4,11 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from ..puzzle import Clue, Secret
-from ..puzzle.scoring import TWO_COUNTS
+from ..puzzle.scoring import FEEDBACKS, TWO_COUNTS
 from ..puzzle.symbols import stated_alphabet
 from ..puzzle.values import label, listed, whole
 from ..puzzle.wording import harmless
 from ..runtime.errors import InputError
+from ..runtime.settings import require_choice
 
 # A line's number, and its text.
 Line = tuple[int, str]
@@ -34,6 +35,8 @@ class Rules:
         self.length = None if length is None else whole(length, "the length")
         self.blanks = [label(b, "a blank") for b in listed(keywords.get("blank", ()), "blank")]
         self.feedback: str | None = keywords.get("feedback")
+        if self.feedback is not None:
+            require_choice("feedback", self.feedback, FEEDBACKS)
         self.two_counts = self.feedback in TWO_COUNTS
         self.marked = "points" in keywords or "penalty" in keywords
         self.words: tuple[str, ...] = self.alphabet if isinstance(self.alphabet, tuple) else ()
