@@ -3,7 +3,7 @@
 import sys
 import warnings
 from importlib import import_module
-from typing import Any, NoReturn
+from typing import Any
 
 import click
 
@@ -12,7 +12,7 @@ from ..runtime.errors import InputError, InternalError
 from . import exits
 from .guard import guard_files
 from .output import remark
-from .streams import abandon, prepare_streams, reader_has_left
+from .streams import abandon, reader_has_left
 
 # Each is a module of this package with a `command` in it.
 COMMANDS = (
@@ -109,11 +109,6 @@ def run(arguments: list[str]) -> int:
         return _fail(str(error), exits.INTERNAL)
     except Exception as error:
         return _fail(f"internal error: {error!r}", exits.INTERNAL)
-
-
-def main() -> NoReturn:
-    prepare_streams()
-    sys.exit(run(sys.argv[1:]))
 
 
 def _fail(message: str, code: int) -> int:
