@@ -10,7 +10,7 @@ from .runtime.errors import InputError as InputError
 from .runtime.errors import InternalError as InternalError
 from .runtime.errors import Interrupted as Interrupted
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Each job loads on first use, so that a command pays only for its own.
 _LAZY = {
