@@ -175,6 +175,7 @@ def test_answers_in_other_spellings():
         ("Q1,Q2,Late penalty,Total\nA,B,1,1", "'Late penalty' may be a part of 'Total'"),
         ("Name,Q1,Q2,Score\nS1,A,B,1\nForm B,,,\nS2,B,B,1", "line 3 may start a version"),
         ("Guess,Correct,Wrong place\n1237,1,2", "two counts"),
+        ("Game,Guess,Score\n1,127,1\n1,137,2\n2,127,0", "--split-by 'Game'"),
         ("Q1,Q2,Score\nAa,AA,1\nAA,aa,0", "differ only in case"),
         ("Guess,Score,Points\n" + laid_out("{g},{c},1"), "--score 'Score' or --score 'Points'"),
         ("Name,Answers\n" + laid_out("{name},{g}"), "headed as the score"),
@@ -303,6 +304,10 @@ def test_columns_in_another_order_without_a_header(row):
 
 def test_a_json_list_of_puzzles():
     assert [len(puzzle.clues) for puzzle in read_all(json.dumps([DIGITS, DIGITS[:2]]))] == [6, 2]
+
+
+def test_a_row_that_is_commented_out_is_listed():
+    assert read("Q1,Q2,Score\nred,tan,1\n#fff,red,0").notes[-1] == "Line left out: 3."
 
 
 def test_columns_by_option():

@@ -108,13 +108,13 @@ def roles_of(columns: list[Column], rules: Rules) -> Roles:
     else:
         questions, whole = _questions(free, columns, scores)
         free = _without(free, questions)
-    _check_scores(scores, free, questions, whole, rules)
     for column in free:
         if _is_version(column) and len({cell.strip() for cell in column.cells} - NO_ANSWER) > 1:
             raise InputError(
                 f"{column.named} may tell versions with different keys apart; pass "
                 f"--split-by {column.option}, or --name {column.option} if all share one key"
             )
+    _check_scores(scores, free, questions, whole, rules)
     names = names or _names(free)
     return Roles(questions, whole, scores, names, versions, _without(free, names))
 
@@ -124,6 +124,8 @@ def _is_version(column: Column) -> bool:
     first, *rest = column.heading.casefold().split() or [""]
     if first in ("group", "gruppe") and not rest:
         return column.is_short and len(column.values) < 5
+    if first in ("puzzle", "game") and set(rest) <= _SERIALS:
+        return not column.tells_apart
     vague = first in ("test", "exam", "quiz", "key", "set") and set(rest) <= _SERIALS
     return column.kind == kinds.VERSION or (vague and len(column.values) < 7)
 
@@ -234,7 +236,7 @@ def _check_scores(
     ):
         raise InputError(f"{score} may be a score or a school year; name the score with --score")
     for column in free:
-        adjusts = ADJUSTMENTS.intersection(re.findall(r"\w+", column.heading.casefold()))
+        adjusts = any(word in column.heading.casefold() for word in ADJUSTMENTS)
         if adjusts and any(_numbers(column)):
             raise InputError(
                 f"{column.named} may be a part of {score}; take it out of the scores, "

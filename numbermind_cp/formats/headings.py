@@ -64,10 +64,10 @@ def series_of(heading: str) -> tuple[str, int] | None:
 
 
 def points_in(heading: str) -> str | None:
-    """The 2 of `Q1 (2 pts)`."""
-    found = re.search(
-        r"[(\[]\s*(\d[\d.,]*)\s*(?:pts?|points?|marks?|punkte?)\.?[)\]]", heading, re.I
-    )
+    """The 2 of `Why? (2 pts)`, or after just a question's number, of `Q1 /2` or `Q1 (max 2)`."""
+    number, text = r"(\d+(?:[.,]\d+)?)", heading.casefold()
+    found = re.search(rf"[-(\[]\s*{number}\s*(?:pts?|points?|marks?|punkte?)\W*$", text)
+    found = found or re.fullmatch(rf"\D{{1,12}}\d+ (?:/|[(\[](?:max\W*)?)\s*{number}[)\]]?", text)
     return found and found[1]
 
 

@@ -57,11 +57,15 @@ def read_lines(lines: list[Line], rules: Rules) -> Draft:
     certain = {text.number for text, _ in sure}
     alike = _Alike([ways[reading].guess for _, ways in unpaired], parser, reading, rules)
     wording = _wording_in_labels([ways[reading].name for _, ways in unpaired])
+    # Ruled lines divide puzzles, unless there is one after nearly every clue.
+    ruled = sum(not any(map(str.isalnum, text.bare)) for text in texts) * 2 > len(sure)
     first, last = min(certain, default=0), max(certain, default=0)
     for text, ways in parsed:
         parse = ways.get(PAIRS) or ways.get(reading)
         if parse is None or not (text.number in certain or alike.has_shape(parse.guess)):
-            _check_title(text, alike, rules, between_clues=first < text.number < last)
+            is_rule = not any(map(str.isalnum, text.bare))
+            between = first < text.number < last and not (is_rule and (ruled or len(text.bare) < 3))
+            _check_title(text, alike, rules, between)
             draft.left_out += [(text.number, text.bare)] if text.bare.strip("-=[] ") else []
             continue
         if parse.name.casefold() in SUMMARY:
@@ -100,8 +104,8 @@ def _wording_in_labels(names: list[str]) -> str:
     """A word with no role that every label has, as in `Errors: 90342 3`, is no name."""
     words = [set(re.findall(r"[^\W\d_]+", name.casefold())) for name in names]
     common = set.intersection(*words) if words else set()
-    if len(names) > 1 and len(set(names)) == 1:
-        return min(common - LEAD_IN - LINKS - MATCHES, default="")
+    if len(names) > 1 and len(set(names)) == 1 and common.isdisjoint(LEAD_IN):
+        return min(common - LINKS - MATCHES, default="")
     return min(common & WRONG, default="")
 
 
@@ -189,7 +193,7 @@ def _check_title(text: Text, alike: _Alike, rules: Rules, between_clues: bool) -
         )
     if re.fullmatch(r"[\w -]+[:=] *(yes|no|true|false)", text.bare, re.I):
         raise InputError(f"{where} looks like a rule, but is none; put # before it")
-    if between_clues and not all(word.isdecimal() or word in TURNS for word in words):
+    if between_clues and not (words and all(word.isdecimal() or word in TURNS for word in words)):
         raise InputError(
             f"{where} may start another puzzle; write 'Puzzle 2' there, or put # before it"
         )

@@ -27,6 +27,8 @@ class Section:
         self.body: list[Line] = []
         # Lines like `#1 90342 2`. They are comments, unless there is no other clue.
         self.hashed: list[Line] = []
+        # Comments that look like rows of a table, which the summary lists as left out.
+        self.commented: list[Line] = []
 
 
 class Splitter:
@@ -43,7 +45,7 @@ class Splitter:
         self._sizes: dict[str, Any] = {}
         self._declared = in_force({}, {})
 
-    def split(self, text: str) -> list[tuple[Rules, list[Line]]]:
+    def split(self, text: str) -> list[tuple[Rules, Section]]:
         if max(text.count("\n"), text.count("\r")) > MAX_LINES:
             raise InputError(f"the file has more lines than the limit of {MAX_LINES:,}")
         kept = 0
@@ -65,7 +67,8 @@ class Splitter:
             clues = (line for _, line in section.body if has_digit(line) and "Q1" not in line)
             if section.hashed and not any(clues):
                 section.body = sorted(section.body + section.hashed)
-        return [(in_force(each.stated, self._options), each.body) for each in self._sections]
+                section.commented = sorted({*section.commented} - {*section.hashed})
+        return [(in_force(each.stated, self._options), each) for each in self._sections]
 
     def _takes(self, number: int, text: str) -> bool:
         """Whether the line is a rule, a comment or a puzzle's title."""
@@ -73,6 +76,8 @@ class Splitter:
         # With `#` or `:` among the symbols, a guess can look like any of them.
         if not (rule or title or _is_comment(text)) or declared_clue(number, text, self._declared):
             return False
+        if not (rule or title) and _has_cells(text) and has_digit(text) and ", " not in text:
+            self._sections[-1].commented.append((number, text))
         if rule:
             self._add_rule(number, *rule)
         elif title:

@@ -14,8 +14,10 @@ from .source import normalised
 
 def read_text(text: str, options: dict[str, Any]) -> list[Draft]:
     drafts = []
-    for rules, body in Splitter(options).split(text):
-        found = _read_body(body, rules)
+    for rules, section in Splitter(options).split(text):
+        found = _read_body(section.body, rules)
+        for draft in found:
+            draft.left_out = sorted(draft.left_out + section.commented)
         stands_alone = rules.length is not None or "candidates" in rules.keywords
         drafts += [draft for draft in found if draft.clues or stands_alone]
     if not drafts:

@@ -52,7 +52,7 @@ NAME = _words(
     "имя фамилия 名前 氏名 姓名 이름"
 )
 # These change a total.
-ADJUSTMENTS = _words("bonus extra penalty adjustment curve")
+ADJUSTMENTS = _words("bonus extra essay penalty adjustment curve")
 GRADE = _words("grade nota bewertung")
 VERSION = _words("fila modelo version form variant booklet paper versión variante вариант")
 # What is known about a row besides its answers.
