@@ -39,9 +39,9 @@ MOST_LENGTH = cython.declare(cython.double, 600_000 if cython.compiled else 5000
 # The length allowed at the start and after a failure. It grows by one for each unit of work.
 FIRST_LENGTH = cython.declare(cython.double, 30_000)
 # Lists this short cost less than a Newton step. Each further step needs three times the length.
-SHORT = cython.declare(cython.double, 4000)
+SHORT = cython.declare(cython.double, 8000)
 # Sharpening takes about this off `log_sets`. Its softness starts here, and falls by this factor.
-SHARPENING = cython.declare(cython.double, 2.5)
+SHARPENING = cython.declare(cython.double, 2)
 SOFTNESS = cython.declare(cython.double, 0.3)
 COOLING = cython.declare(cython.double, 0.6)
 # A node with more than exp(this) expected solutions would overflow the table.
@@ -76,7 +76,7 @@ class MeetInMiddle:
         self.table_depth = NO_TABLE
         self.failed_at = self.failures = self.resting = self.listed = 0
         self.candidates = 0
-        self.spare = 3.0
+        self.spare = 3.6
         self.barren = False
 
     def forget(self) -> None:
@@ -166,10 +166,10 @@ def _make_table(meeting: MeetInMiddle, flips: Flips, state: Domains) -> cython.i
         return _fail(meeting)
     meeting.failures = max(0, meeting.failures - 1)
     meeting.barren = not meeting.candidates
-    # Checking a match takes as long as listing 70 sets, and a spare equation costs a fifth more.
-    if 150 * (meeting.sets.matches - 8) > length:
-        meeting.spare = min(meeting.spare + 0.3, MOST_SPARE)
-    elif 1000 * meeting.sets.matches < length:
+    # A spare equation costs a fifth more sets, and pays until about one in 1,000 is a match.
+    if 600 * (meeting.sets.matches - 8) > length:
+        meeting.spare = min(meeting.spare + 0.6, MOST_SPARE)
+    elif 4000 * meeting.sets.matches < length:
         meeting.spare = max(meeting.spare - 0.1, 1)
     return 1
 
@@ -222,7 +222,7 @@ def _line_up(meeting: MeetInMiddle, flips: Flips, sets: SubsetSums, state: Domai
     cell: cython.int
     # Rounding costs down lets no set escape. Finer steps pay on longer lists.
     steps: cython.int = cython.cast(
-        cython.int, min(MOST_STEPS, 15 + sqrt(_length(flips.log_sets)) / 2)
+        cython.int, min(MOST_STEPS, 15 + sqrt(_length(flips.log_sets)) / 3)
     )
     step: cython.longlong = flips.slack // (steps + 1) + 1
     sets.budget = flips.slack // step

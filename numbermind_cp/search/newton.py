@@ -14,15 +14,15 @@ inverse(C), its leverage. Branching where both sides lose most makes the tree fa
 import cython
 
 if cython.compiled:
-    from cython.cimports.libc.math import exp, log, sqrt
-    from cython.cimports.numbermind_cp.model.bound import Bound
+    from cython.cimports.libc.math import log, sqrt
+    from cython.cimports.numbermind_cp.model.bound import Bound, decay
     from cython.cimports.numbermind_cp.model.domains import Domains
     from cython.cimports.numbermind_cp.search.linalg import combine, dots, squared_lengths, whiten
     from cython.cimports.numbermind_cp.search.maxent import MaxEntropy
 else:
-    from math import exp, log, sqrt
+    from math import log, sqrt
 
-    from ..model.bound import Bound
+    from ..model.bound import Bound, decay
     from ..model.domains import Domains
     from .linalg import combine, dots, squared_lengths, whiten
     from .maxent import MaxEntropy
@@ -44,14 +44,22 @@ NEGLIGIBLE = cython.declare(cython.float, 0.01)
 # The candidates for branching are the cells whose chance lies between these two.
 LIKELY = cython.declare(cython.float, 0.18)
 SURE = cython.declare(cython.float, 0.9)
-# A subtree has about exp(GROWTH * entropy) nodes, and a move of leverage h divides that by about
-# exp(MOVE_COST * h). Both numbers were tuned on random puzzles.
-GROWTH = cython.declare(cython.float, 0.42)
-MOVE_COST = cython.declare(cython.float, 0.18)
+# In a group of so many live cells few are that likely, so less will do.
+MANY_CELLS = cython.declare(cython.int, 7)
+LIKELY_AMONG_MANY = cython.declare(cython.float, 0.135)
+# A subtree has about exp(entropy / 2) nodes, and a move of leverage h divides that by about
+# exp(MOVE_COST * h). Where solutions are plentiful, entropy is cheap and leverage counts for more:
+# it narrows the rows' counts, so the last positions are easier to fill. Tuned on random puzzles.
+MOVE_COST = cython.declare(cython.float, 0.25)
+MOST_MOVE_COST = cython.declare(cython.float, 0.8)
 # Where the entropy is over MARGIN times what the rows take away, solutions are plentiful. One fit
 # may then choose cells for up to HASTE of the open positions.
 HASTE = cython.declare(cython.float, 0.4)
 MARGIN = cython.declare(cython.float, 1.1)
+# log(sqrt(2 pi)): a normal count takes a given value about once in so many deviations.
+LOG_NORMAL_WIDTH = cython.declare(cython.double, 0.92)
+# Where parity halves the values that a count can take. Below log(2), which proved too hasty.
+PARITY_GAIN = cython.declare(cython.double, 0.52)
 # A score is at most 2, so this marks a candidate that is not to be picked.
 RULED_OUT = cython.declare(cython.float, 3)
 
@@ -132,9 +140,10 @@ class NewtonBound(Bound):
     def choose(self, level: cython.int) -> cython.int:
         self.at = level % self.kept_levels * self.node.width * self.node.width
         _factor(self, self.node)
-        _score(self, self.node)
-        picked: cython.int = _pick(self, self.node, self.state, _haste(self, self.node, self.state))
-        return picked or Bound.choose(self, level)
+        plenty: cython.double = _plenty(self, self.node, self.state)
+        _score(self, self.node, min(MOVE_COST + 2 * plenty, MOST_MOVE_COST))
+        most: cython.int = 1 + cython.cast(cython.int, HASTE * plenty * self.state.open_groups)
+        return _pick(self, self.node, self.state, most) or Bound.choose(self, level)
 
     @cython.cfunc
     @cython.nogil
@@ -308,7 +317,8 @@ def _list_moves(bound: NewtonBound, node: MaxEntropy, lane: cython.Py_ssize_t) -
     columns: cython.p_float = node.columns
     first: cython.Py_ssize_t = node.first_column[lane]
     cells: cython.Py_ssize_t = node.first_column[lane + 1] - first + 1
-    least: cython.float = 0.4999 if cells == 2 else min(LIKELY, node.total[lane] * 0.999)
+    likely: cython.float = LIKELY if cells < MANY_CELLS else LIKELY_AMONG_MANY
+    least: cython.float = 0.4999 if cells == 2 else min(likely, node.total[lane] * 0.999)
     layer: cython.Py_ssize_t
     row: cython.Py_ssize_t
     for layer in range(cells):
@@ -326,7 +336,7 @@ def _list_moves(bound: NewtonBound, node: MaxEntropy, lane: cython.Py_ssize_t) -
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _score(bound: NewtonBound, node: MaxEntropy) -> cython.void:
+def _score(bound: NewtonBound, node: MaxEntropy, move_cost: cython.float) -> cython.void:
     """Foresee the size of both subtrees, as a share of this one."""
     index: cython.Py_ssize_t
     squared_lengths(
@@ -338,38 +348,45 @@ def _score(bound: NewtonBound, node: MaxEntropy) -> cython.void:
         bound.at,
         bound.scratch,
     )
+    taken: cython.p_float = bound.taken
+    banned: cython.p_float = bound.score
     for index in range(bound.candidates):
         chance: cython.float = min(node.chance[bound.move_slot[index]], 0.999)
         odds: cython.float = chance / (1 - chance)
         # Once the cell is decided it no longer varies, so it cannot help to move the sums back.
         left: cython.float = max(0.02, 1 - odds * bound.score[index])
-        cost: cython.float = MOVE_COST * bound.score[index] / left
-        bound.taken[index] = exp(GROWTH * log(chance) - min(50, cost))
-        banned: cython.float = exp(GROWTH * log(1 - chance) - min(50, cost * odds * odds))
-        bound.score[index] = bound.taken[index] + banned
+        taken[index] = move_cost * bound.score[index] / left
+        banned[index] = taken[index] * odds * odds
+    decay(taken, taken, bound.candidates)
+    decay(banned, banned, bound.candidates)
+    for index in range(bound.candidates):
+        chance = min(node.chance[bound.move_slot[index]], 0.999)
+        taken[index] *= sqrt(chance)
+        bound.score[index] = taken[index] + banned[index] * sqrt(1 - chance)
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _haste(bound: NewtonBound, node: MaxEntropy, state: Domains) -> cython.int:
-    """How many cells to take on one fit: several, while solutions are foreseen to be plentiful.
+def _plenty(bound: NewtonBound, node: MaxEntropy, state: Domains) -> cython.double:
+    """The share of the entropy that the rows leave over; above 0, solutions are plentiful.
 
-    Their logarithm is about the entropy, less that of the rows' counts as a normal distribution.
+    The rows take away about the entropy of their counts as a normal distribution.
     """
     row: cython.Py_ssize_t
     lane: cython.Py_ssize_t
     if bound.slack < 0.2 * state.rows:
-        return 1
+        return 0
     entropy: cython.double = bound.slack
     for lane in range(node.lanes):
         entropy -= node.copies[lane] * log(node.total[lane])
+    # With two symbols and no blanks, one count's parity fixes that of all the others.
+    paired: cython.bint = node.layers == 2 and state.entries == state.rows * state.groups
+    unit: cython.double = LOG_NORMAL_WIDTH - paired * PARITY_GAIN
     cost: cython.double = 0
     for row in range(state.rows):
-        cost += max(0, 0.92 - log(bound.whiteners[bound.at + row * (node.width + 1)]))
-    return 1 + cython.cast(
-        cython.int, HASTE * state.open_groups * max(0, 1 - MARGIN * cost / (max(entropy, 1.0)))
-    )
+        cost += max(0, unit - log(bound.whiteners[bound.at + row * (node.width + 1)]))
+    return max(0, 1 - MARGIN * cost / max(entropy, 1.0))
 
 
 @cython.cfunc
