@@ -261,6 +261,36 @@ def test_the_first_fit_settles_puzzles_with_plenty_of_clues(name, size):
         assert fit.work < 80 * len(model.row_cells)
 
 
+@only_compiled
+@pytest.mark.parametrize("wrong", [None, 0, 299])
+@pytest.mark.parametrize("copied", [0, 100])
+def test_a_sample_of_the_rows_leaves_none_unchecked(wrong, copied):
+    """Where the first sheets are all copies of one, they settle nothing."""
+    puzzle, key = planted("exam", 40, 4, 300, seed=0)
+    clues = [(clue.guess, clue.matches) for clue in puzzle.clues]
+    clues[1 : copied + 1] = [clues[1]] * copied
+    if wrong is not None:
+        clues[wrong] = (clues[wrong][0], clues[wrong][1] - 1)
+    model = build_model(puzzle.with_clues(clues), Budget())
+    fit = RootFit(model, never)
+    assert fit.run() == (wrong is None)
+    assert fit.solution == (Grid(puzzle).cells_of(puzzle.encode(key)) if wrong is None else None)
+    assert len(fit.multipliers()) == model.rows
+    if wrong is None:
+        assert (fit.work < 2 * len(model.row_cells)) == (not copied)
+
+
+@only_compiled
+def test_plentiful_solutions_are_found_without_much_search():
+    """The limit is about 1.4 times the present median."""
+    nodes = []
+    for seed in range(9):
+        walker = new_tree(build_model(planted("loose", 100, 10, 40, seed)[0], Budget()), never)
+        walker.walk(10**7, 2)
+        nodes.append(walker.nodes)
+    assert sorted(nodes)[4] < 80
+
+
 def test_too_many_long_second_counts_are_refused():
     alphabet = "".join(map(chr, range(0x4E00, 0x4E00 + 250)))
     puzzle = nm.Puzzle([(alphabet, (1, 100))] * 2000, alphabet, feedback="mastermind")

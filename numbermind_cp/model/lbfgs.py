@@ -37,6 +37,8 @@ FLAT = cython.declare(cython.double, 0.5)
 TRIES = cython.declare(cython.int, 4)
 # No step changes a cell's weight by more than this.
 LONGEST_STEP = cython.declare(cython.double, 120)
+# Where rows are many, one step is first tried on this few.
+SAMPLE = cython.declare(cython.int, 64)
 # Dense products are taken in 16-bit integers, in which this stands for 1.
 UNIT = cython.declare(cython.float, 2**14)
 
@@ -50,7 +52,8 @@ class RootFit(Kernel):
 
     groups: cython.Py_ssize_t
     cells: cython.Py_ssize_t
-    rows: cython.Py_ssize_t
+    rows: cython.Py_ssize_t  # that are fitted: the first of `all_rows`
+    all_rows: cython.Py_ssize_t
     group_start: cython.p_int
     copies: cython.p_int
     row_start: cython.p_int
@@ -88,6 +91,7 @@ class RootFit(Kernel):
     def __init__(self, model: Model, poll: Callable[[], None]) -> None:
         Kernel.__init__(self, poll)
         self.groups, self.rows = len(model.copies), len(model.low)
+        self.all_rows = self.rows
         self.group_start = self.view(model.group_start)
         self.cells = self.group_start[self.groups]
         self.copies = self.view(model.copies)
@@ -120,7 +124,8 @@ class RootFit(Kernel):
             if self.group_start[group] == self.group_start[group + 1]:
                 return False
         with cython.nogil:
-            _descend(self)
+            if self.rows < 3 * SAMPLE or not _sample_decides(self):
+                _descend(self)
         live: cython.p_int = self.view(self.live)
         left: cython.Py_ssize_t = _prune(self, live, self.longs(self.cells))
         if left == self.groups and _rows_hold(self, live):
@@ -129,7 +134,7 @@ class RootFit(Kernel):
 
     def multipliers(self) -> list[float]:
         """The fitted multiplier of each row. They carry no claim."""
-        return [self.multiplier[row] for row in range(self.rows)]
+        return [self.multiplier[row] for row in range(self.all_rows)]
 
     def likely(self, least: cython.float) -> list[int]:
         """The cells to which the fit gives at least this chance."""
@@ -172,10 +177,36 @@ def _survey_rows(fit: RootFit, low: cython.p_int, high: cython.p_int) -> cython.
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(-1, check=False)
+def _sample_decides(fit: RootFit) -> cython.int:
+    """A few sheets of a large class often vote for the key. If not, go back to the start."""
+    row: cython.Py_ssize_t
+    cell: cython.Py_ssize_t
+    fit.rows = SAMPLE
+    _move(fit, 0)
+    # Rows that score about as they would by chance have too little to say.
+    if _find_misses(fit, 0) > 4 * SAMPLE:
+        _choose_direction(fit, 0)
+        _find_drift(fit)
+        if _line_search(fit, 0) == 0:
+            return 1
+    for row in range(SAMPLE):
+        fit.multiplier[row] = 0
+    for cell in range(fit.cells):
+        fit.weight[cell] = 0
+    fit.rows, fit.gain = fit.all_rows, 0
+    return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
 def _descend(fit: RootFit) -> cython.int:
     """Step until the multipliers decide the Model, settle, or have had their turn."""
     most: cython.int = MOST_STEPS
     taken: cython.int = 0
+    if _suits_dense(fit):
+        with cython.gil:
+            _make_dense(fit)
     _move(fit, 0)
     while taken < most:
         if _find_misses(fit, taken) < SETTLED and fit.gain < SETTLED:
@@ -186,9 +217,6 @@ def _descend(fit: RootFit) -> cython.int:
         taken += 1
         if rivals <= 0:
             break
-        if taken == 1 and _suits_dense(fit):
-            with cython.gil:
-                _make_dense(fit)
         # Once most cells are ruled out, a fit on the others alone will soon be cheaper.
         if 4 * rivals < fit.cells - fit.groups:
             most = min(most, 2 * taken + 2)
@@ -230,14 +258,34 @@ def _make_dense(fit: RootFit) -> cython.int:
     entry: cython.Py_ssize_t
     for row in range(fit.rows):
         firsts: cython.int = 0
-        for entry in range(fit.row_start[row], fit.row_start[row + 1]):
-            cell: cython.int = row_cells[entry]
-            differences[row * groups + (cell >> 1)] += 2 * (cell & 1) - 1
-            firsts += 1 - (cell & 1)
+        start: cython.Py_ssize_t = fit.row_start[row]
+        if _has_each_pair(fit, row):
+            for entry in range(groups):
+                differences[row * groups + entry] = 2 * (row_cells[start + entry] & 1) - 1
+                firsts += 1 - (row_cells[start + entry] & 1)
+        else:
+            for entry in range(start, fit.row_start[row + 1]):
+                cell: cython.int = row_cells[entry]
+                differences[row * groups + (cell >> 1)] += 2 * (cell & 1) - 1
+                firsts += 1 - (cell & 1)
         fit.first_sum[row] = firsts
         fit.spend(groups)
     fit.dense = True
     return 0
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _has_each_pair(fit: RootFit, row: cython.Py_ssize_t) -> cython.bint:
+    """Whether entry g of the row lies in group g, for every g. Loops over such a row vectorise."""
+    start: cython.Py_ssize_t = fit.row_start[row]
+    if fit.row_start[row + 1] - start != fit.groups:
+        return False
+    strays: cython.int = 0
+    group: cython.int
+    for group in range(cython.cast(cython.int, fit.groups)):
+        strays |= fit.row_cells[start + group] >> 1 ^ group
+    return not strays
 
 
 @cython.cfunc
@@ -552,7 +600,7 @@ def _rows_hold(fit: RootFit, live: cython.p_int) -> cython.bint:
     for group in range(fit.groups):
         for index in range(fit.group_start[group], fit.group_start[group + 1]):
             live[index] *= fit.copies[group]
-    for row in range(fit.rows):
+    for row in range(fit.all_rows):
         total: cython.int = 0
         for index in range(fit.row_start[row], fit.row_start[row + 1]):
             total += live[fit.row_cells[index]] * (fit.coefficients[index] if weighted else 1)
