@@ -16,7 +16,7 @@ else:
     from ..runtime.kernel import Kernel
 
 from ..puzzle import Code, Puzzle, Secret
-from ..runtime.kernel import zeros
+from ..runtime.kernel import text_of, zeros
 from .model import Assignment
 
 
@@ -53,12 +53,19 @@ class Grid:
     def code(self, assignment: Assignment) -> Code:
         """The secret that an assignment of the unreduced Model stands for."""
         symbols: cython.int = self.symbols
-        cell: cython.int
-        symbol_of, code = self.symbol_of, []
-        for cell in assignment[: self._puzzle.length]:
-            symbol: cython.int = cell % symbols if symbol_of is None else symbol_of[cell]
-            code.append(chr(symbol))
-        return "".join(code)
+        even: cython.bint = self.symbol_of is None
+        cells: cython.uint = self.cells
+        points = zeros("i", min(len(assignment), len(self.start) - 1))
+        kernel: Kernel = Kernel(lambda: None)
+        code: cython.p_int = kernel.view(points)
+        symbol_of: cython.p_int = kernel.view(self.symbol_of or points)
+        position: cython.Py_ssize_t
+        for position in range(len(points)):
+            cell: cython.uint = assignment[position]
+            if cell >= cells:
+                raise IndexError(cell)
+            code[position] = cell % symbols if even else symbol_of[cell]
+        return text_of(points)
 
     def spell(self, assignment: Assignment) -> Secret:
         return self._puzzle.spell(self.code(assignment))

@@ -48,14 +48,20 @@ def guess_rows(
     row: cython.Py_ssize_t
     position: cython.Py_ssize_t
     for row in range(rows):
-        for position in range(length):
-            cell: cython.int = first[position] + cells[row * length + position]
-            counts: cython.int = cell < first[position + 1]
-            cells[size] = cell
-            if weighted:
-                coefficients[size] = weight[position]
-                counts &= weight[position] != 0
-            size += counts
+        if not weighted and _is_full(cells, row * length, length, first):
+            # This loop vectorises, and the general one below does not.
+            for position in range(length):
+                cells[size + position] = first[position] + cells[row * length + position]
+            size += length
+        else:
+            for position in range(length):
+                cell: cython.int = first[position] + cells[row * length + position]
+                counts: cython.int = cell < first[position + 1]
+                cells[size] = cell
+                if weighted:
+                    coefficients[size] = weight[position]
+                    counts &= weight[position] != 0
+                size += counts
         starts[row + 1] = size
         kernel.spend(length)
     del row_cells[size:]
@@ -106,6 +112,20 @@ def present_rows(
         kernel.spend(size - starts[row] + symbols)
     del row_cells[size:], row_coefficients[size:]
     return row_start, row_cells, row_coefficients
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _is_full(
+    guessed: cython.p_int, start: cython.Py_ssize_t, length: cython.Py_ssize_t, first: cython.p_int
+) -> cython.bint:
+    """Whether each symbol of the guess at `start` has a cell."""
+    missing: cython.int = 0
+    position: cython.Py_ssize_t
+    for position in range(length):
+        missing |= first[position] + guessed[start + position] >= first[position + 1]
+    return not missing
 
 
 @cython.cfunc

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ..puzzle.limits import MAX_ROW_TOTAL
 from ..runtime.errors import InputError
+from ..runtime.kernel import int_array
 
 # The true cells in rising order; a cell that several positions take is repeated.
 Assignment = tuple[int, ...]
@@ -101,8 +102,8 @@ class Model(NamedTuple):
             if coefficients is None and values and max(values) > 1:
                 coefficients = ONE * len(row_cells)
             if coefficients is not None:
-                coefficients.extend(values or ONE * len(cells))
-            row_cells.extend(cells)
+                coefficients += int_array(values) if values else ONE * len(cells)
+            row_cells += int_array(cells)
             row_start.append(len(row_cells))
             low.append(least)
             high.append(most)
@@ -138,6 +139,8 @@ class Model(NamedTuple):
             coefficients = [terms[cell] for cell in cells]
         if coefficients and sum(coefficients) > MAX_ROW_TOTAL:
             raise InputError(f"a row's coefficients add up past the limit of {MAX_ROW_TOTAL:,}")
+        if cells is row.cells and 0 <= low <= high <= MAX_ROW_TOTAL:
+            return row
         low, high = max(low, 0), min(high, MAX_ROW_TOTAL)
         return Row(cells, low, high, coefficients) if low <= high else NEVER_HOLDS
 

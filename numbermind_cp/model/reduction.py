@@ -47,19 +47,16 @@ class Reduction(NamedTuple):
         if self.group_map is None or not assignment or self.model.cells == self.original.cells:
             yield self.settled or assignment
             return
-        if len(assignment) == self.model.groups:
-            positions = [position for position, group in enumerate(self.group_map) if group >= 0]
-            yield from self._spellings(positions, list(assignment))
-            return
-        members = self.members()
-        positions = [position for group in members for position in group]
+        # The settled positions have the group -1, and sort first.
+        positions = sorted(range(len(self.group_map)), key=self.group_map.__getitem__)
+        del positions[: -len(assignment)]
         dealt = list(assignment)
         while True:
             yield from self._spellings(positions, dealt)
             end = 0
-            for group in members:
-                end += len(group)
-                if _next_permutation(dealt, end - len(group), end):
+            for copies in self.model.copies:
+                end += copies
+                if copies > 1 and _next_permutation(dealt, end - copies, end):
                     break
             else:
                 return

@@ -31,6 +31,8 @@ def matches(guess: str, secret: str) -> int:
 
 def match_tallies(guesses: str, secret: str, weights: Sequence[int] | None) -> array[int]:
     """For guesses laid end to end, the weights of the positions at which each one matches."""
+    if weights is None and guesses.isascii() and secret.isascii():
+        return _byte_tallies(guesses.encode(), secret.encode())
     length: cython.Py_ssize_t = len(secret)
     weighted: cython.bint = weights is not None
     count: cython.Py_ssize_t = len(guesses) // length
@@ -53,6 +55,24 @@ def match_tallies(guesses: str, secret: str, weights: Sequence[int] | None) -> a
         for position in range(length):
             hit: cython.int = guessed[start + position] == held[position]
             total += hit * weight[position] if weighted else hit
+        tally[guess] = total
+    return tallies
+
+
+def _byte_tallies(guesses: bytes, secret: bytes) -> array[int]:
+    """The common case, in which a vector holds four times as many symbols."""
+    length: cython.Py_ssize_t = len(secret)
+    guessed: cython.p_uchar = guesses
+    held: cython.p_uchar = secret
+    tallies = zeros("i", len(guesses) // length)
+    kernel: Kernel = Kernel(lambda: None)
+    tally: cython.p_int = kernel.view(tallies)
+    guess: cython.Py_ssize_t
+    position: cython.Py_ssize_t
+    for guess in range(len(tallies)):
+        total: cython.int = 0
+        for position in range(length):
+            total += guessed[guess * length + position] == held[position]
         tally[guess] = total
     return tallies
 
@@ -85,10 +105,20 @@ def present_tallies(guesses: str, secret: str) -> array[int]:
 def all_allowed(secret: str, choices: Sequence[Sequence[int]]) -> bool:
     """Whether each position holds one of its choices."""
     position: cython.Py_ssize_t
+    symbol: cython.int
     for position in range(len(secret)):
-        if ord(secret[position]) not in choices[position]:
+        held: cython.int = ord(secret[position])
+        for symbol in choices[position]:
+            if symbol == held:
+                break
+        else:
             return False
     return True
+
+
+def labels_of(code: str, labels: dict[int, str]) -> tuple[str, ...]:
+    """The label of each character's number."""
+    return tuple([labels[ord(symbol)] for symbol in code])
 
 
 def unguessed(guesses: str, secret: str) -> list[int]:

@@ -200,7 +200,6 @@ class Puzzle(Displayed):
 
     def broken_rules(self, code: Code) -> Iterator[Violation]:
         """The rules that the secret with this code breaks, whatever the clues say."""
-        unseen = chr(self.known_symbols)
         if self.candidates is not None and code not in self.candidate_codes:
             yield Violation("candidates", "it is not one of the candidates")
         doubtful = self.options and self.choices and not all_allowed(code, self.choices)
@@ -210,6 +209,7 @@ class Puzzle(Displayed):
             elif self.pairing and not self._is_mutual(code, at):
                 yield Violation("pairing", f"the partner of {self.position_name(at)} has another")
         if self.distinct:
+            unseen = chr(self.known_symbols)
             covered = [s for at, s in enumerate(code) if at not in self.distinct_except]
             if len({*covered} - {unseen}) < len(covered) - covered.count(unseen):
                 yield Violation("distinct", "a symbol repeats")

@@ -22,6 +22,7 @@ from .alphabet import (
 )
 from .clues import Clue, Guess, Pairs, place_of
 from .limits import MAX_SYMBOLS
+from .matches import labels_of
 from .positions import Labels, Positions
 from .values import label, listed, split_list
 from .wording import brief
@@ -45,7 +46,7 @@ class Symbols:
         """A blank is a character like `.` in a string, and "" in a tuple."""
         if isinstance(self.alphabet, str):
             return code.translate(self._spellings)
-        return tuple(map(self._spellings.__getitem__, map(ord, code)))
+        return labels_of(code, self._spellings)
 
     def find(self, name: str) -> int | None:
         """The index of the symbol. Case is ignored, unless it tells symbols apart."""

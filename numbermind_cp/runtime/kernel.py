@@ -6,8 +6,8 @@ from __future__ import annotations
 
 import sys
 from array import array
-from codecs import utf_32_encode
-from collections.abc import Callable
+from codecs import utf_32_decode, utf_32_encode
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import cython
@@ -40,6 +40,24 @@ def code_points(text: str) -> array[int]:
     """A loop over these vectorises, and one over the string does not."""
     order = -1 if sys.byteorder == "little" else 1
     return array("i", utf_32_encode(text, "surrogatepass", order)[0])
+
+
+def int_array(values: Sequence[int]) -> array[int]:
+    """The values as an array, which may be the one given. `array` itself converts more slowly."""
+    if isinstance(values, array) and values.typecode == "i":
+        return values
+    converted = zeros("i", len(values))
+    kernel: Kernel = Kernel(lambda: None)
+    out: cython.p_int = kernel.view(converted)
+    index: cython.Py_ssize_t
+    for index in range(len(converted)):
+        out[index] = values[index]
+    return converted
+
+
+def text_of(points: array[int]) -> str:
+    """The way back from `code_points`, for symbols' indices."""
+    return utf_32_decode(points)[0]
 
 
 @cython.cclass

@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Callable
-from contextlib import closing
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -145,13 +144,16 @@ class _Run:
         self.finished = False
 
     def collect(self) -> None:
-        with closing(self._secrets.stream()) as secrets:
+        secrets = self._secrets.stream()
+        try:
             for secret in secrets:
                 if self._found == 1 and secret == self._kept[0]:
                     raise InternalError(f"{self._secrets.decided_by} gave {secret!r} twice")
                 if self._found != self._limit:
                     self._keep(secret)
                 self._found += 1
+        finally:
+            secrets.close()
         self.exhausted = self._found != self._wanted
 
     def certify(self, path: str | os.PathLike[str]) -> None:
