@@ -25,6 +25,15 @@ EXAM = "alphabet: A-C\npositions: =Q1, Q2\nAB 1\nBB 1\n"
 posix = pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell")
 
 
+class ClosedPipe(io.StringIO):
+    def __init__(self, number):
+        super().__init__()
+        self.number = number
+
+    def write(self, _):
+        raise OSError(self.number, os.strerror(self.number))
+
+
 def shell(line, folder, **variables):
     """Run a shell line, in which NM is the command and SAMPLE a puzzle."""
     line = line.replace("NM", f"{shlex.quote(sys.executable)} -m numbermind_cp")
@@ -106,12 +115,15 @@ def test_redirected_text_is_utf_8_whatever_the_code_page(tmp_path):
 
 @pytest.mark.parametrize("number", [errno.EPIPE, errno.EINVAL])
 def test_a_closed_pipe_has_either_error_code(monkeypatch, capsys, number):
-    class Closed(io.StringIO):
-        def write(self, _):
-            raise OSError(number, os.strerror(number))
-
-    monkeypatch.setattr(sys, "stdout", Closed())
+    monkeypatch.setattr(sys, "stdout", ClosedPipe(number))
     assert (run(["solve", str(SAMPLE)]), capsys.readouterr().err) == (141, "")
+
+
+@pytest.mark.parametrize("command", ["solve", "odds"])
+def test_a_key_is_written_though_the_reader_has_left(monkeypatch, tmp_path, command):
+    monkeypatch.setattr(sys, "stdout", ClosedPipe(errno.EPIPE))
+    assert run([command, str(SAMPLE), "-o", str(tmp_path / "key.csv")]) == 141
+    assert len((tmp_path / "key.csv").read_text().splitlines()) == 6
 
 
 def test_a_coarse_clock_changes_no_time():

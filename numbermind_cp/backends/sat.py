@@ -56,7 +56,7 @@ def _solutions(
     limit: int | None,
 ) -> int | None:
     """Solve, block and solve again. Off the main thread, PySAT leaves Ctrl-C to Python."""
-    encoder = CnfEncoder(model, encoding, compact=True)
+    encoder = CnfEncoder(model, encoding, compact=True, brief=limit is not None)
     with Solver(name=name) as solver:
         for piece in encoder.constraints():
             outlet.check()

@@ -54,12 +54,13 @@ def command(output: str | None, **given: Any) -> int:
     """
 
     def report(puzzle: Puzzle, result: ExplainResult, as_json: bool) -> int:
+        key_remark = output and _write_key(result, output)
         if as_json:
             say(to_json(result))
         else:
             _report(puzzle, result)
-        if output is not None:
-            remark(_write_key(result, output))
+        if key_remark:
+            remark(key_remark)
         return exits.OUT_OF_TIME if result.stopped else exits.DONE
 
     if output == "-":

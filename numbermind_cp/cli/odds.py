@@ -42,15 +42,17 @@ def command(plot: str | None, output: str | None, **given: Any) -> int:
         raise InputError("-o needs a file, since the odds go to standard output")
 
     def report(puzzle: Puzzle, result: OddsResult, as_json: bool) -> int:
-        code = _report(puzzle, result, as_json)
-        if output is not None:
-            remark(_write_key(result, output))
+        # Files come first, since a reader that leaves early, as `head` does, ends the command.
+        remarks = [] if output is None else [_write_key(result, output)]
         if plot is not None and result.odds:
             from .odds_plot import save_odds_plot
 
             save_odds_plot(result, plot)
         elif plot is not None:
-            remark(f"There are no odds to draw, so {plot} was not written.")
+            remarks.append(f"There are no odds to draw, so {plot} was not written.")
+        code = _report(puzzle, result, as_json)
+        for text in remarks:
+            remark(text)
         return code
 
     return run_each(odds, report, "--plot" if plot else output and "-o", **given)

@@ -57,12 +57,14 @@ def command(output: str | None, **given: Any) -> int:
     listing = _Listing(given["as_json"]) if given["all"] else None
 
     def report(puzzle: Puzzle, result: SolveResult, as_json: bool) -> int:
+        # First, since a reader that leaves early, as `head` does, ends the command.
+        key_remark = output and _write_key(result, output)
         code = listing.close(puzzle, result) if listing else _report(puzzle, result, as_json)
         if result.status == "none":
             _remark_on_leading_zero(puzzle)
             remark("To see which clues conflict, and how to repair them, run: numbermind explain")
-        if output is not None:
-            remark(_write_key(result, output))
+        if key_remark:
+            remark(key_remark)
         if given["proof"] is not None:
             remark(_proof_remark(result))
             if result.complete and result.proof is None:

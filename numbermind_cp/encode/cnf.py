@@ -21,15 +21,18 @@ Piece = list[Clause] | AtMost
 class CnfEncoder:
     """Each cell is a unary number: its j-th literal says that more than j positions take it.
 
-    With `compact`, the two cells of a two-cell group share their variables, and a solver that
-    counts by itself gets one AtMost for a group, instead of a clause for each pair of its cells.
+    With `compact`, the two cells of a two-cell group share their variables. For a `brief` search,
+    a solver that counts by itself gets one AtMost for a group. That loads faster than a clause
+    for each pair of cells, but searches more slowly.
     """
 
-    def __init__(self, model: Model, encoding: str, compact: bool = False) -> None:
+    def __init__(
+        self, model: Model, encoding: str, compact: bool = False, brief: bool = False
+    ) -> None:
         self._model = model
         self._encoding = encoding
         self._compact = compact
-        self._counts_groups = compact and encoding == "native"
+        self._counts_groups = brief and encoding == "native"
         self.variables = 0
         self.unary: list[Sequence[int]] = []
         self._group_of: list[int] = []

@@ -28,9 +28,12 @@ def confirm_alphabet(puzzle: Puzzle, budget: Budget, workers: int | None = None)
 
 def refuse_alphabet(puzzle: Puzzle) -> NoReturn:
     if not isinstance(puzzle.alphabet, str):
+        listed = ",".join(puzzle.alphabet)
+        typable = len(listed) < 200 and all(map(str.isalnum, puzzle.alphabet))
+        example = f" (--symbols {listed} if there are no others)" * typable
         raise InputError(
             "the answer changes if the secret can hold a symbol that no guess has in that place: "
-            "pass --symbols with all of them, or give each position an options line"
+            f"pass --symbols with all of them{example}, or give each position an options line"
         )
     seen, likely = describe_alphabet(puzzle.alphabet), likely_alphabet(puzzle.alphabet)
     wider = "with every symbol" if likely == seen else likely
