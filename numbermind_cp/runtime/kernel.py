@@ -50,8 +50,8 @@ def int_array(values: Sequence[int]) -> array[int]:
     kernel: Kernel = Kernel(lambda: None)
     out: cython.p_int = kernel.view(converted)
     index: cython.Py_ssize_t
-    for index in range(len(converted)):
-        out[index] = values[index]
+    for index, value in enumerate(values):
+        out[index] = value
     return converted
 
 

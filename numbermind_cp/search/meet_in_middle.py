@@ -76,7 +76,8 @@ class MeetInMiddle:
         self.table_depth = NO_TABLE
         self.failed_at = self.failures = self.resting = self.listed = 0
         self.candidates = 0
-        self.spare = 3.6
+        # With two symbols, parity leaves the spare equations less to say.
+        self.spare = 3.6 if state.cells == 2 * state.groups else 3.0
         self.barren = False
 
     def forget(self) -> None:
@@ -168,7 +169,7 @@ def _make_table(meeting: MeetInMiddle, flips: Flips, state: Domains) -> cython.i
     meeting.barren = not meeting.candidates
     # A spare equation costs a fifth more sets, and pays until about one in 1,000 is a match.
     if 600 * (meeting.sets.matches - 8) > length:
-        meeting.spare = min(meeting.spare + 0.6, MOST_SPARE)
+        meeting.spare = min(meeting.spare + 1, MOST_SPARE)
     elif 4000 * meeting.sets.matches < length:
         meeting.spare = max(meeting.spare - 0.1, 1)
     return 1
