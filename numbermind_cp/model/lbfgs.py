@@ -28,10 +28,10 @@ from .model import Model
 
 # How many past steps shape the next one, and how many steps are taken at most.
 MEMORY = cython.declare(cython.int, 6)
-MOST_STEPS = cython.declare(cython.int, 40)
+MOST_STEPS = cython.declare(cython.int, 100)
 # The fit has settled when the squared, standardised misses add up to less than this, and the
 # latest step has gained as little.
-SETTLED = cython.declare(cython.double, 0.02)
+SETTLED = cython.declare(cython.double, 0.4)
 # A line search ends when the slope has fallen to this share, or after so many tries.
 FLAT = cython.declare(cython.double, 0.5)
 TRIES = cython.declare(cython.int, 4)
