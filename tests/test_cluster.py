@@ -15,6 +15,7 @@ distributed = pytest.importorskip("distributed")
 
 PUZZLE, SECRET = planted("uniform", 36, 4, 23, seed=1)
 LOOSER = planted("uniform", 36, 4, 23, seed=0)[0]
+FATAL_CUBE = 4
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +32,7 @@ def client():
 @pytest.fixture(autouse=True)
 def short_slices(monkeypatch):
     monkeypatch.setattr(search, "ALONE_MS", 0)
-    monkeypatch.setattr(parallel_search._Cluster, "slice_ms", (5, 5))
+    monkeypatch.setattr(parallel_search._Cluster, "slice_ms", (1, 1))
 
 
 class Saboteur:
@@ -45,7 +46,7 @@ class Saboteur:
 
     def submit(self, *task):
         self.submitted += 1
-        if self.submitted == 8:
+        if self.submitted == FATAL_CUBE:
             os.kill(self.victim, signal.SIGKILL)
         return self.executor.submit(*task)
 
@@ -54,17 +55,24 @@ def test_the_verdict_survives_a_killed_worker(client):
     executor = Saboteur(client)
     result = nm.solve(PUZZLE, backend="search", executor=executor)
     assert (result.status, result.solutions) == ("unique", (SECRET,))
-    assert executor.submitted > 8
+    assert executor.submitted > FATAL_CUBE
 
 
 def test_the_count_survives_a_killed_worker(client):
     executor = Saboteur(client)
     result = nm.count(LOOSER, backend="search", executor=executor)
     assert (result.count, result.exact) == (nm.count(LOOSER).count, True)
-    assert executor.submitted > 8
+    assert executor.submitted > FATAL_CUBE
 
 
 def test_the_scheduler_option(client, cli, saved):
     address = client.scheduler.address
     code, out, _ = cli("solve", saved(PUZZLE), "--scheduler", address, "--json")
     assert (code, json.loads(out)["solutions"]) == (0, [SECRET])
+
+
+def test_a_cluster_without_workers_is_refused(cli, saved, monkeypatch):
+    monkeypatch.setattr("numbermind_cp.cli.cluster.WORKER_SECONDS", 0.1)
+    with distributed.LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as empty:
+        code, _, error = cli("solve", saved(PUZZLE), "--scheduler", empty.scheduler_address)
+    assert code == 2 and "has no workers" in error

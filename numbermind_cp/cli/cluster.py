@@ -11,6 +11,7 @@ from ..runtime.errors import InputError
 from .output import remark
 
 CONNECT_SECONDS = 5
+WORKER_SECONDS = 5
 
 
 @contextmanager
@@ -28,7 +29,7 @@ def executor_at(address: str) -> Iterator[Executor]:
             raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
         with client:
             try:
-                client.wait_for_workers(1, timeout=CONNECT_SECONDS)
+                client.wait_for_workers(1, timeout=WORKER_SECONDS)
             except TimeoutError:
                 raise InputError(f"the cluster at {address} has no workers") from None
             done = Event()
@@ -45,7 +46,7 @@ def _watch(client: Any, address: str, done: Event) -> None:
     """Workers may come back, so their loss is only remarked on. A lost scheduler fails the job."""
     had_workers = True
     with suppress(Exception):
-        while not done.wait(CONNECT_SECONDS):
+        while not done.wait(WORKER_SECONDS):
             has_workers = bool(client.nthreads())
             if had_workers and not has_workers:
                 remark(f"The cluster at {address} has no workers left; waiting for one.")
