@@ -23,8 +23,11 @@ RULED_TARGETS = {"weighted": 50, "percent": 50, "mastermind": 20}
 BEHIND_FACTOR = 1.1
 BEHIND_SECONDS = 0.02
 # Until one peer finishes, all are tried under a limit that grows by this factor.
-FIRST_LIMIT = 0.25
-LIMIT_FACTOR = 8
+FIRST_LIMIT = 0.3
+LIMIT_FACTOR = 20
+OUR_LIMIT = 60
+# The peers always get this many times as long as we took.
+LEAST_LEAD = 10
 Timings = dict[str, Timing]
 Results = dict[tuple[str, Size], list[Timings]]
 
@@ -37,7 +40,7 @@ Results = dict[tuple[str, Size], list[Timings]]
 @click.option(
     "--backend", "others", multiple=True, type=click.Choice(BACKENDS), help="Beside auto."
 )
-@click.option("--limit", default=60.0, help="Seconds for each run.")
+@click.option("--limit", default=5.0, help="Seconds for each peer.")
 @click.option("--json", "raw", metavar="OUT", help="Write every timing.")
 @click.option("--plot", metavar="OUT", help="Write a cactus plot.")
 def main(
@@ -81,7 +84,8 @@ def _race(
 ) -> Timings:
     """Only the fastest peer enters a ratio, so the last winner goes first and sets the limit."""
     puzzle = contest_puzzle(family, size, seed)
-    timings = {backend: contest(backend, puzzle, limit) for backend in backends}
+    timings = {backend: contest(backend, puzzle, OUR_LIMIT) for backend in backends}
+    limit = max(limit, LEAST_LEAD * timings["auto"].seconds)
     allowed, finished = FIRST_LIMIT / LIMIT_FACTOR, False
     while not finished and allowed < limit:
         allowed = min(limit, allowed * LIMIT_FACTOR)
