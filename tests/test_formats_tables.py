@@ -307,7 +307,85 @@ def test_a_json_list_of_puzzles():
 
 
 def test_a_row_that_is_commented_out_is_listed():
-    assert read("Q1,Q2,Score\nred,tan,1\n#fff,red,0").notes[-1] == "Line left out: 3."
+    assert read("Q1,Q2,Score\nred,tan,1\n#tan,red,0").notes[-1] == "Line left out: 3."
+
+
+def test_a_row_that_starts_with_a_hash():
+    assert pairs("Q1,Q2,Score\nred,#fff,1\n#fff,red,0")[1] == (("#fff", "red"), 0)
+    assert len(pairs("Q1,Q2,Score\n#fff,#000,1\n#000,#fff,2")) == 2
+    assert pairs(WIDE + "\n#Student 7,A,A,A,A,A,1\n# 4411,A,A,A,A,A,1") == SHEETS
+    assert "line 8 may be a comment or a row" in refusal(WIDE + "\n#4411,A,A,A,A,A,1")
+    assert pairs(WIDE + '\n"#4411",A,A,A,A,A,1')[-1] == ("AAAAA", 1)
+
+
+@pytest.mark.parametrize("heading", ["Q{}", "Which is number {}?"])
+def test_a_hidden_question_needs_an_option(heading):
+    rows = [["Name", *map(heading.format, range(1, 6)), "Score"]]
+    rows += [[f"Student {n}", *g, c] for n, (g, c) in enumerate(SHEETS)]
+    book = openpyxl.load_workbook(io.BytesIO(workbook(rows)))
+    book.active.column_dimensions["D"].hidden = True
+    assert "--questions 2-6 to count it, or --questions 2-3,5-6" in refusal(saved(book))
+    assert pairs(saved(book), questions="2-6") == SHEETS
+
+
+def test_a_header_of_two_merged_rows():
+    rows = [["Name", "Question", None, None, None, None, "Score"], [None, 1, 2, 3, 4, 5]]
+    rows += [[f"Student {n}", *g, c] for n, (g, c) in enumerate(SHEETS)]
+    book = openpyxl.load_workbook(io.BytesIO(workbook(rows)))
+    for cells in ("A1:A2", "B1:F1", "G1:G2"):
+        book.active.merge_cells(cells)
+    assert pairs(saved(book)) == SHEETS
+
+
+def test_a_detail_after_the_questions_may_be_one():
+    text = "Name,Score,Which city?,Which gas?,Year\nS1,1,Oslo,Neon,1914\nS2,2,Rome,Neon,1918"
+    text += "\nS3,0,Rome,Argon,1918"
+    assert "--questions 3-5 to count it, or --questions 3-4" in refusal(text)
+    rows = "\nS1,A,B,A,1\nS2,B,B,B,2\nS3,A,A,B,0"
+    assert "'Class' may be a question" in refusal("Name,Q1,Q2,Class,Score" + rows)
+    assert read("Name,Class,Q1,Q2,Score" + rows).length == 2
+
+
+@pytest.mark.parametrize("label", ["Mean", "Sum", "Marks", "Modal answer", "Most common"])
+@pytest.mark.parametrize("clues", [SHEETS, DIGITS])
+def test_a_row_that_may_be_a_student_or_a_summary(label, clues):
+    text = "Name,Q1,Q2,Q3,Q4,Q5,Total\n" + laid_out("Student {n},{cells},{c}", clues)
+    assert "may be a clue or sum up" in refusal(f"{text}\n{label},{','.join(clues[0][0])},3")
+    assert pairs(text + "\nNumber correct,3,4,2,3,1,13\nMean,3,4,2,3,1,2.5") == clues
+
+
+def test_labels_that_are_names_or_answers():
+    assert len(pairs("Name,Q1,Q2,Q3,Score\nBo,3,1,5,1\nMax,6,9,0,1\nAl,4,2,4,2")) == 3
+    assert len(pairs("Q1,Q2,Score\nMedian,Mode,1\nRange,Median,0\nMode,Range,1")) == 3
+
+
+def test_answers_that_may_be_spellings():
+    numbers = "Q1;Q2;Score\n1,5;7;1\n1.50;7;0"
+    assert "write them alike" in refusal(numbers)
+    assert len(read(numbers, symbols=["1,5", "1.50", "7"]).alphabet) == 3
+    regions = "Q1,Q2,Score\nEU,SA,1\nNA,EU,0"
+    assert "--blank NA" in refusal(regions)
+    assert pairs(regions, blank="NA")[1] == (("", "EU"), 0)
+    assert pairs(regions, symbols="EU,SA,NA")[1] == (("NA", "EU"), 0)
+    assert pairs("Q1,Q2,Score\nBD,A,1\nNA,C,0")[1] == (("", "C"), 0)
+
+
+def test_a_header_repeated_after_a_page_break():
+    header = WIDE.split("\n")[0]
+    assert pairs(WIDE.replace("Student 4", f"{header}\nStudent 4")) == SHEETS
+    assert "second table" in refusal(WIDE.replace("Student 4", f"\n{header}\nStudent 4"))
+    assert "second table" in refusal(f"{WIDE}\n{WIDE}")
+
+
+@pytest.mark.parametrize("index", [True, False])
+def test_a_printed_data_frame(index):
+    pandas = pytest.importorskip("pandas")
+    assert pairs(pandas.read_csv(io.StringIO(WIDE)).to_string(index=index)) == SHEETS
+
+
+def test_objects_that_leave_out_a_blank():
+    clues = [{"answers": {"Q1": "A", "Q2": "B"}, "score": 1}, {"answers": {"Q2": "C"}, "score": 0}]
+    assert pairs(json.dumps(clues)) == [("AB", 1), (".C", 0)]
 
 
 def test_columns_by_option():

@@ -182,8 +182,12 @@ def test_titles_are_skipped(title):
         laid_out("${g} ;{c}$ correct"),
         laid_out("{g}は{c}桁正しい"),
         "90342 ;2 correct\n70794: 0\n39458 has 2\n- 34109 (1)\n51545,2\n12531\t1",
-        PLAIN.replace("34109", "#11111 3\nRound 2\n34109"),
+        PLAIN.replace("34109", "#11111 3\nPage 2\n34109"),
         PLAIN + "\nTotal 8",
+        laid_out("Week {n}\n{g} {c}"),
+        laid_out("<{g}> {c}"),
+        laid_out("{g} {c} ({name})", DIGITS).replace("A third one", "Third").replace(" 6b", "s"),
+        "The game Number Mind is a variant of Master Mind.\n" + PLAIN,
         "6\n" + laid_out("{c} {g}"),
         "Sample input\n5 6\n" + PLAIN + "\n0 0",
         "1\n6\n" + PLAIN,
@@ -245,8 +249,18 @@ def test_windows_punctuation(layout):
         (laid_out("{c} : {s}"), "line 1"),
         ("Easy\n" + PLAIN + "\nHard\n" + PLAIN, "line 8 may start another puzzle"),
         ("unique: yes\n" + PLAIN, "line 1 looks like a rule"),
-        ("1237 1-2\n5678 1-1", "line 2 has a range of one number"),
+        ("1237 1-2\n5678 1-1", "line 2 has no rising range"),
         ("1 2 3 7  1 2\n5 6 7 8  0 1", "two counts"),
+        ("The first digit is odd\n" + PLAIN, "line 1 looks like a rule"),
+        (PLAIN + "\nThe code has no nine", "line 7 looks like a rule"),
+        ("Jotto\n" + laid_out("{g} {c}", WORDS), "--feedback"),
+        (f"Week 1\n{PLAIN}\nWeek 2\n{PLAIN}", "line 8 may start another puzzle"),
+        ("dark blue red 1\nred dark blue 0", "'dark blue' may be one symbol"),
+        ("sky blue red 1\nred sky blue 0\ntan sky blue 2", "'sky blue' may be one symbol"),
+        ("1237 1-2\n5678 0-1", "--feedback exact if these are ranges"),
+        ("1237 1-2\n5678 2-0", "if it is two counts"),
+        (laid_out("{name} (cows): {g} {c}"), "'cows'"),
+        ("ABC 1 Wrong\nBCA 2 Two Cows\nCAB 0 Errors\nCBA 1 White", "beside its count"),
         ("No digit repeats\n" + PLAIN, "distinct: yes"),
         ("682 one number is correct and well placed", "'682 1 0'"),
         ("RED TAN SKY 2\nTAN TAN RED 1", "--symbols"),
@@ -406,6 +420,7 @@ def test_a_dictionary_as_candidates(tmp_path):
         "3 2\nABC 1\nCCA 0\n2 1\nDD 2",
         "2\nABC 1\nCCA 0\n1\nDD 2",
         "Puzzle A (easy)\nABC 1\nCCA 0\nPuzzle B (hard)\nDD 2",
+        "Rätsel 1\nABC 1\nCCA 0\nRätsel 2\nDD 2",
         "Case #1:\nABC 1\nCCA 0\nCase #2:\nDD 2",
         "# Puzzle 1\nABC 1\nCCA 0\n\n# Puzzle 2\nDD 2",
         "length: 3\nABC 1\nCCA 0\n\nlength: 2\nDD 2",
@@ -484,11 +499,26 @@ def test_words_as_symbols():
     expected = [(("red", "tan", "navy"), 1), (("tan", "navy", "red"), 0)]
     assert pairs("red tan navy 1\ntan navy red 0") == expected
     assert pairs("S1: red, tan, navy (1 right)\nS2: tan, navy, red (0 right)") == expected
+    assert pairs("red-tan-navy 1\ntan-navy-red 0") == expected
+    assert pairs("1 red tan navy\n0 tan navy red") == expected
     assert pairs("red, dark blue 1\ndark blue, red 0")[0] == (("red", "dark blue"), 1)
     assert pairs("Dark blue, red 1", symbols='red,"dark blue"') == [(("dark blue", "red"), 1)]
     assert pairs("length: 2\noptions 1: Oslo, Rome\noptions 2: 4, 5\nRome, 4  1") == [
         (("Rome", "4"), 1)
     ]
+
+
+def test_a_count_of_zero_may_be_left_out():
+    clues = pairs("1237 2 cows\n5678 1 bull\n2190 1 bull 1 cow")
+    assert [score for _, score in clues] == [(0, 2), (1, 0), (1, 1)]
+
+
+def test_dashed_scores_with_their_feedback():
+    text = "1237 1-2\n5678 0-1"
+    assert list(read(text, feedback="exact").high) == [2, 1]
+    assert pairs(text, feedback="mastermind") == [("1237", (1, 2)), ("5678", (0, 1))]
+    ranges = nm.Puzzle([("1237", "1-2"), ("5678", "0-1")])
+    assert nm.loads(nm.dumps(ranges)) == ranges
 
 
 def test_pairs():

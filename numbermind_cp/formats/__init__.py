@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from operator import add
 from typing import Any
 
 from ..puzzle import Puzzle
@@ -10,7 +11,7 @@ from ..puzzle.limits import check_size
 from ..puzzle.scores import Range, write_score
 from ..puzzle.symbols import inferred_alphabet
 from ..runtime.errors import InputError
-from .draft import Draft, NoClues, some
+from .draft import NO_CLUES, Draft, NoClues, some
 from .guesses import AS_TEXT, are_numbers, check_numbers, in_one_case
 from .rules import LAYOUT
 from .rules import rule_keywords as rule_keywords
@@ -117,7 +118,7 @@ def _drafts(text: str, options: dict[str, Any]) -> list[Draft]:
 def _puzzles(drafts: list[Draft]) -> list[Puzzle]:
     """The limits hold for a file as a whole, and its alphabet is inferred once."""
     if not drafts:
-        raise NoClues("no clues found; write one a line, such as '90342 2'")
+        raise NoClues(NO_CLUES)
     clues = [clue for draft in drafts for clue in draft.clues]
     check_size(len(clues), 0, sum([len(clue.guess) for clue in clues]))
     undeclared = [draft for draft in drafts if not draft.keywords.keys() & {"alphabet", "symbols"}]
@@ -156,6 +157,12 @@ def _puzzle(draft: Draft) -> Puzzle:
             raise InputError(
                 f"{place_of(puzzle.clues, at)} has the range {write_score(score)}, "
                 f"but no score is above {write_score(puzzle.scoring.total)}"
+            )
+    if draft.dashed == {True} and not keywords.keys() & {"feedback", "points", "penalty"}:
+        if len(puzzle.clues) > 1 and max(map(add, puzzle.low, puzzle.high)) <= puzzle.length:
+            raise InputError(
+                "every score is like 1-2; pass --feedback exact if these are ranges, "
+                "or --feedback mastermind if they are two counts"
             )
     if "points" not in keywords and (twice := names_both_ways(puzzle)) is not None:
         raise InputError(

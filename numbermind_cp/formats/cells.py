@@ -55,7 +55,9 @@ def answer_guesses(rows: list[tuple[str, ...]], blanks: set[str], rules: Rules) 
             return ["".join(map(spelt.__getitem__, row)) for row in rows]
     _check_figures(rows, spelt)
     if not rules.words:
-        _check_selections(rows, spelt)
+        _check_spellings(rows, spelt)
+        if "NA" in spelt and "NA" not in rules.blanks:
+            _check_na(rows)
     if all(cell == text for cell, text in spelt.items()):
         return rows
     return [tuple(map(spelt.__getitem__, row)) for row in rows]
@@ -70,25 +72,36 @@ def _check_figures(rows: list[tuple[str, ...]], spelt: dict[str, str]) -> None:
             raise BadCell(shares.index(max(shares)), "may sum up the other rows; put # before it")
 
 
-def _check_selections(rows: list[tuple[str, ...]], spelt: dict[str, str]) -> None:
-    """Where `B` is an answer too, `BD` and `DB` may well be one choice of two options."""
-    letters = {
-        c: "".join(sorted(filter(str.isalpha, t)))
-        for c, t in spelt.items()
-        if t.isupper() and t[1:]
-    }
-    if len(set(letters.values())) == len({spelt[cell] for cell in letters}):
+def _check_spellings(rows: list[tuple[str, ...]], spelt: dict[str, str]) -> None:
+    """`1,5` and `1.50` may be one answer, and so may `BD` and `DB` where `B` is an answer too."""
+    meant = {text: _meaning(text) for text in spelt.values()}
+    if len(set(meant.values())) == len(meant):
         return
     for column in zip(*rows, strict=True):
-        given = set(map(spelt.__getitem__, column))
-        first: dict[str, str] = {}
-        for at, cell in enumerate(column):
-            chosen = letters.get(cell, "")
-            if given.isdisjoint(chosen) or first.setdefault(chosen, spelt[cell]) == spelt[cell]:
-                continue
-            other = f"another row {quoted(first[chosen])}"
-            advice = "write them alike, or list both with --symbols"
-            raise BadCell(at, f"has {quoted(cell)}, and {other}; {advice}")
+        texts = list(map(spelt.__getitem__, column))
+        given, first = dict.fromkeys(texts), dict[str, str]()
+        for text in given:
+            other = first.setdefault(meant[text], text)
+            if other != text and not (text.isupper() and given.keys().isdisjoint(text)):
+                problem = f"has {quoted(text)}, and another row {quoted(other)}"
+                advice = "write them alike, or list both with --symbols"
+                raise BadCell(texts.index(text), f"{problem}; {advice}")
+
+
+def _meaning(text: str) -> str:
+    if number := re.fullmatch(r"(-?)(\d*)[.,](\d+)", text):
+        return f"{number[1]}{number[2] or 0}.{number[3]}".rstrip("0").rstrip(".")
+    return "".join(sorted(filter(str.isalpha, text))) if re.fullmatch("[A-Z ,;+]+", text) else text
+
+
+def _check_na(rows: list[tuple[str, ...]]) -> None:
+    """Beside `EU` and `SA`, it may be an answer. `BD` is more likely a choice of two options."""
+    for column in zip(*rows, strict=True):
+        others = set(column) - {"NA", "NO", ""}
+        if "NA" in column and all(cell.isupper() and cell[1:] for cell in others):
+            if any(len(cell) == 2 and cell.strip("ABCDEFGH") for cell in others):
+                advice = "pass --blank NA if it is no answer, or list it with --symbols"
+                raise BadCell(column.index("NA"), f"has 'NA' among answers like it; {advice}")
 
 
 def whole_guesses(cells: Sequence[str], rules: Rules) -> list[Any]:

@@ -13,6 +13,7 @@ from ..runtime.settings import require_choice
 
 # A line's number, and its text.
 Line = tuple[int, str]
+NO_CLUES = "no clues found; write one a line, such as '90342 2'"
 
 
 class NoClues(InputError):
@@ -57,6 +58,10 @@ class Draft:
         self.notes: list[str] = []
         self.roles: list[str] = []
         self.left_out: list[Line] = []
+        # The numbers of a table's columns of questions, and of scores.
+        self.columns: tuple[list[int], list[int]] = [], []
+        # For each score, whether it was written as just `1-2`.
+        self.dashed: set[bool] = set()
         # Whether the guesses stood in cells, where a spreadsheet may have taken them for numbers.
         self.in_cells = False
 

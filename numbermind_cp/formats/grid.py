@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..puzzle.limits import MAX_LENGTH, check_size
@@ -33,6 +34,7 @@ def grid_of(lines: list[Line], rules: Rules, names_columns: bool) -> Grid | None
     """The table that these lines are, if they have a header or the options name their columns."""
     if max(len(text) for _, text in lines) > 1000 * MAX_LENGTH:
         raise InputError("a line is longer than the limit of 10 million characters")
+    lines = _unaligned(lines)
     top = lines[: _TOP + _BELOW]
     choices = []
     for delimiter in _DELIMITERS:
@@ -50,6 +52,23 @@ def grid_of(lines: list[Line], rules: Rules, names_columns: bool) -> Grid | None
     check_size(clues, 0, clues * max(width - _TOP, _longest_series(header)))
     rows = list(_rows(lines, delimiter))
     return Grid([], header, rows) if at is None else Grid(rows[:at], header, rows[at + 1 :])
+
+
+def _unaligned(lines: list[Line]) -> list[Line]:
+    """Puts tabs between columns that spaces align to the right, as a printed DataFrame has."""
+    texts = [text for _, text in lines]
+    header = texts[0]
+    even = len(set(map(len, texts))) == 1 and set("\t,;|").isdisjoint(header)
+    words = set(header.split()) - set(texts[-1].split()) if even else set()
+    if headings.SCORE not in map(kind_of, words) or _longest_series(header.split()) < 2:
+        return lines
+    # The index, which has no heading, is aligned to the left.
+    ends = {len(texts[-1].split(" ")[0])} | {word.end() for word in re.finditer(r"\S+", header)}
+    ends = {at for at in ends if at and all(text[at : at + 1] == " " for text in texts)}
+    cuts = list(pairwise([0, *sorted(ends), len(header)]))
+    if any(_longest_series(header[a:b].split()) > 1 for a, b in cuts):
+        return lines
+    return [(n, "\t".join([text[a:b].strip() for a, b in cuts])) for n, text in lines]
 
 
 def columns_by_cells(lines: list[Line]) -> dict[str, list[int]] | None:
@@ -143,6 +162,7 @@ def _header(rows: list[Row], rules: Rules, spaced: bool) -> tuple[int, int | Non
                 column for cell, *column in zip(cells, *below[:3], strict=False) if cell in texts
             )
             evidence = int(as_wide and not best[0] and any(all(map(is_score, c)) for c in under))
-        if evidence and (evidence, len(texts)) > best:
-            best, place = (evidence, len(texts)), at
+        rank = evidence, len(filled if evidence == 3 else texts)
+        if evidence and rank > best:
+            best, place = rank, at
     return best[0], place

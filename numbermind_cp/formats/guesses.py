@@ -52,16 +52,20 @@ def without_filler(clues: list[Clue], rules: Rules) -> list[Clue]:
     return clues
 
 
-def check_first_guess(clues: list[Clue]) -> None:
-    """Above sheets of A to D, `MATH 3` is more likely a title than a clue."""
-    first = clues[0].guess if len(clues) > 3 else ""
-    if not isinstance(first, str) or len(first) > 20 or not first.isalpha():
-        return
-    others = "".join([clue.guess for clue in clues[1:] if isinstance(clue.guess, str)]).upper()
-    symbols = characters_outside(others, BLANKS)
-    if len(set(first.upper()) - symbols) > 2 and len(symbols) <= min(5, len(others) / 3):
+def check_titles_among(clues: list[Clue]) -> None:
+    """`Botany 2` among guesses in one case may be a title, and so may `MATH 3` above A to D."""
+    words = [clue.guess if isinstance(clue.guess, str) else "" for clue in clues]
+    odd = [at for at, word in enumerate(words) if word[1:2].islower() and word.istitle()]
+    if len(odd) * 2 > len(clues):
+        odd = []
+    if len(clues) > 3 and len(words[0]) <= 20 and words[0].isalpha():
+        others = "".join(words[1:]).upper()
+        symbols = characters_outside(others, BLANKS)
+        if len(set(words[0].upper()) - symbols) > 2 and len(symbols) <= min(5, len(others) / 3):
+            odd = [0]
+    if odd:
         raise InputError(
-            f"line {clues[0].line} may be a title, as no other guess has its letters; "
+            f"line {clues[odd[0]].line} may be a title, as no other guess is like it; "
             "put # before it, or declare the alphabet with --alphabet"
         )
 

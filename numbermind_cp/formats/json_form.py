@@ -115,12 +115,11 @@ def _clues(value: Any, rules: Rules) -> list[Draft]:
     drafts = read_table(Grid([], list(made_up), cells), rules)
     for draft in drafts:
         draft.in_cells = False
-        # Objects that all have the same keys name every position.
-        keys = {
-            tuple(k for k, _ in c.guess) if isinstance(c.guess, Pairs) else () for c in draft.clues
-        }
-        if len(keys) == 1 and rules.length is None and (names := keys.pop()):
-            draft.keywords["positions"] = names
+        # An object that has the keys of all the others names every position.
+        keys = [[k for k, _ in c.guess] for c in draft.clues if isinstance(c.guess, Pairs)]
+        names = max(keys, key=len, default=[])
+        if names and rules.length is None and set().union(*keys) == set(names):
+            draft.keywords["positions"] = tuple(names)
         if not header:
             draft.notes, draft.roles = draft.notes[1:], []
     return drafts

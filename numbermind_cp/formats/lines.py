@@ -2,33 +2,23 @@
 
 import re
 from collections import Counter
-from copy import copy
 from typing import Any
 
 from ..puzzle import Clue
-from ..puzzle.limits import MAX_ALPHABET, MAX_CLUES, check_size
+from ..puzzle.clues import Pairs
+from ..puzzle.limits import MAX_CLUES, check_size
 from ..puzzle.scores import Counts
-from ..puzzle.values import split_list
 from ..puzzle.wording import harmless, plural
 from ..runtime.errors import InputError
 from .draft import Draft, Line, Rules, has_digit, quoted
 from .guesses import AS_TEXT, shape_of
 from .parses import LIST, PAIRS, WORD, Parser, Reading, Text, can_score, is_weak
-from .readings import Ways, are_lists, are_names, readings_of
+from .readings import Ways, are_names, readings_of
+from .rewording import check_phrases, reword
 from .rules import refuse_misspelt_rule
 from .score_words import accept, is_understood
-from .titles import may_be_title
-from .vocabulary import (
-    LEAD_IN,
-    LINKS,
-    MATCHES,
-    NUMBERED,
-    REPEATS,
-    SECOND_COUNT,
-    SUMMARY,
-    TURNS,
-    WRONG,
-)
+from .titles import check_title, may_be_title
+from .vocabulary import LEAD_IN, LINKS, MATCHES, NUMBERED, SECOND_COUNT, SUMMARY, TURNS, WRONG
 
 
 def read_lines(lines: list[Line], rules: Rules) -> Draft:
@@ -38,7 +28,7 @@ def read_lines(lines: list[Line], rules: Rules) -> Draft:
         check_size(len(numbered) - sum(map(may_be_title, numbered[:100] + numbered[-100:])), 0)
     draft = Draft(rules)
     texts = [Text(number, text) for number, text in lines]
-    rules = _with_phrases(texts, rules)
+    rules = reword(texts, rules)
     # Words beside a count that have no role are tried last, to name them in the refusal.
     for lenient in (False, True):
         parser = Parser(rules, lenient)
@@ -57,16 +47,14 @@ def read_lines(lines: list[Line], rules: Rules) -> Draft:
     certain = {text.number for text, _ in sure}
     alike = _Alike([ways[reading].guess for _, ways in unpaired], parser, reading, rules)
     wording = _wording_in_labels([ways[reading].name for _, ways in unpaired])
-    # Ruled lines divide puzzles, unless there is one after nearly every clue.
-    ruled = sum(not any(map(str.isalnum, text.bare)) for text in texts) * 2 > len(sure)
-    first, last = min(certain, default=0), max(certain, default=0)
+    titles = []
     for text, ways in parsed:
         parse = ways.get(PAIRS) or ways.get(reading)
         if parse is None or not (text.number in certain or alike.has_shape(parse.guess)):
-            is_rule = not any(map(str.isalnum, text.bare))
-            between = first < text.number < last and not (is_rule and (ruled or len(text.bare) < 3))
-            _check_title(text, alike, rules, between)
-            draft.left_out += [(text.number, text.bare)] if text.bare.strip("-=[] ") else []
+            if alike.guess_in(text.bare):
+                refuse_misspelt_rule(text.bare, f"line {text.number}")
+                raise _no_count(text, rules)
+            titles.append(text)
             continue
         if parse.name.casefold() in SUMMARY:
             raise InputError(f"line {text.number} may sum up the others; put # before it")
@@ -77,27 +65,14 @@ def read_lines(lines: list[Line], rules: Rules) -> Draft:
         score = accept(scored, draft, f"line {text.number}", shown)
         name = text.comment or parse.name or None
         draft.clues.append(Clue(parse.guess, score, name, text.number))
+    _check_titles(titles, draft)
     if reading[0] == LIST:
         draft.clues = _as_guesses(draft.clues, rules)
-    elif rules.alphabet is None and "candidates" not in rules.keywords:
-        _check_capitals(draft.clues)
+        if not rules.words:
+            check_phrases([ways[reading].guess for _, ways in unpaired], texts)
     draft.in_cells = bool(sure) and bool(re.search(r"\t|\w[,;]\w", sure[0][0].bare))
     draft.in_cells &= reading[0] != LIST
     return draft
-
-
-def _with_phrases(texts: list[Text], rules: Rules) -> Rules:
-    """Between commas, a symbol may be several words, as in `red, dark blue 1`."""
-    if rules.alphabet or rules.words or not all("," in text.bare for text in texts):
-        return rules
-    lists = [tuple(split_list(re.split(r"[^\w\"]+\d", text.bare)[0])) for text in texts]
-    names = dict.fromkeys(name for guess in lists for name in guess)
-    plain = len(names) <= MAX_ALPHABET and all(re.fullmatch(r"[\w -]+", name) for name in names)
-    even = len(set(map(len, lists))) == 1
-    if plain and even and " " in "".join(names) and are_lists(lists, False, rules):
-        rules = copy(rules)
-        rules.words = tuple(name for name in names if name != "-")
-    return rules
 
 
 def _wording_in_labels(names: list[str]) -> str:
@@ -106,7 +81,7 @@ def _wording_in_labels(names: list[str]) -> str:
     common = set.intersection(*words) if words else set()
     if len(names) > 1 and len(set(names)) == 1 and common.isdisjoint(LEAD_IN):
         return min(common - LINKS - MATCHES, default="")
-    return min(common & WRONG, default="")
+    return min(common & (WRONG | SECOND_COUNT), default="")
 
 
 def _is_doubtful(text: Text, ways: Ways, rules: Rules) -> bool:
@@ -178,35 +153,26 @@ class _Alike:
         return False
 
 
-def _check_title(text: Text, alike: _Alike, rules: Rules, between_clues: bool) -> None:
-    where = f"line {text.number}"
-    refuse_misspelt_rule(re.split("[:=]", text.bare)[0], where)
-    if alike.guess_in(text.bare):
-        raise _no_count(text, rules)
-    words = set(re.findall(r"\w+", text.bare.casefold()))
-    if words & REPEATS and not rules.keywords.keys() & {"distinct", "uses"}:
-        raise InputError(f"{where} may state a rule; add 'distinct: yes' or 'distinct: no'")
-    if (telling := words & (WRONG | SECOND_COUNT)) and rules.feedback is None:
-        raise InputError(
-            f"{where} speaks of {quoted(min(telling))}; say what the scores count with "
-            "--feedback exact, distance or mastermind"
-        )
-    if re.fullmatch(r"[\w -]+[:=] *(yes|no|true|false)", text.bare, re.I):
-        raise InputError(f"{where} looks like a rule, but is none; put # before it")
-    if between_clues and not (words and all(word.isdecimal() or word in TURNS for word in words)):
-        raise InputError(
-            f"{where} may start another puzzle; write 'Puzzle 2' there, or put # before it"
-        )
-
-
-def _check_capitals(clues: list[Clue]) -> None:
-    """Among guesses in one case, `Botany 2` may be a title."""
-    odd = [c for c in clues if isinstance(c.guess, str) and shape_of(c.guess) == "capitalised"]
-    if odd and len(odd) * 2 <= len(clues) and str(odd[0].guess).istitle():
-        raise InputError(
-            f"line {odd[0].line} may be a clue or a title; put # before it, "
-            "or declare the alphabet with --alphabet"
-        )
+def _check_titles(titles: list[Text], draft: Draft) -> None:
+    """Between clues, a title may only rule them off, or number pages or turns of one guess."""
+    clues = draft.clues
+    first, last = (clue.line or 0 for clue in (clues[0], clues[-1])) if clues else (0, 0)
+    between = [text for text in titles if first < text.number < last]
+    guesses = sum(not isinstance(clue.guess, Pairs) for clue in clues)
+    one_each = guesses <= len(between) + 1
+    for text in titles:
+        check_title(text.bare, text.number, draft.keywords)
+        words = {word for word in re.findall(r"\w+", text.bare.casefold()) if not word.isdecimal()}
+        if any(map(str.isalnum, text.bare)):
+            goes_on = words == {"page"} or (words <= TURNS and one_each)
+        else:
+            goes_on = len(text.bare) < 3 or len(titles) * 2 > len(clues)
+        if first < text.number < last and not goes_on:
+            raise InputError(
+                f"line {text.number} may start another puzzle; "
+                "write 'Puzzle 2' there, or put # before it"
+            )
+        draft.left_out += [(text.number, text.bare)] if text.bare.strip("-=[] ") else []
 
 
 def _no_reading(lines: list[tuple[Text, Ways]], parser: Parser, rules: Rules) -> InputError:
@@ -222,7 +188,7 @@ def _no_reading(lines: list[tuple[Text, Ways]], parser: Parser, rules: Rules) ->
         if (form, length) in ways:
             continue
         where = f"line {text.number}"
-        refuse_misspelt_rule(re.split("[:=]", text.bare)[0], where)
+        refuse_misspelt_rule(text.bare, where)
         strangers = [word for word in parser.split(text.bare)[1::2] if parser.is_stranger(word)]
         if rules.words and strangers:
             return InputError(

@@ -57,6 +57,7 @@ class Text:
             # In `Student #2`, the sign starts no comment.
             text = re.sub(r"^(\D*\w) #(?=\d)", r"\1 ", text)
         text, self.comment = split_comment(text)
+        text = re.sub(r"<([\dA-Z]{3,})>", r"(\1)", text) if "<" in text else text
         text = _PADDING.sub(lambda found: " = " if found[0].endswith(("->", "=>")) else " ", text)
         if numbered := _LIST_NUMBER.match(text):
             text = text[numbered.end() :]

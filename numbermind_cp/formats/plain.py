@@ -42,8 +42,10 @@ def _counted_guesses(lines: list[Line], rules: Rules) -> list[Clue] | None:
     others = characters_outside("".join(guesses), rules.characters + BLANKS)
     if rules.words or not all(other.isalnum() and other.isascii() for other in others):
         return None
-    # A title such as `Round 2` has this form too.
-    return None if (length or 0) < 20 and any(map(str.istitle, guesses)) else clues
+    # A title such as `Round 2` has this form too, and so has a list such as `red-tan-blue 2`.
+    titled = (length or 0) < 20 and any(map(str.istitle, guesses))
+    dashed = guesses and all(re.match(r"\w[a-z]{2,}-\w[a-z]{2}", guess) for guess in guesses)
+    return None if titled or dashed else clues
 
 
 def declared_clue(number: int, text: str, rules: Rules) -> Clue | None:

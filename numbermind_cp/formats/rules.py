@@ -176,7 +176,7 @@ def refuse_misspelt_rule(name: str, where: str) -> None:
     """A rule that passed for a title would change the answer."""
     from difflib import get_close_matches
 
-    name = name.strip("\"'*`-• \t,;").lower()
+    name = re.split("[:=]", name)[0].strip("\"'*`-• \t,;").lower()
     meant = get_close_matches(name, RULES, 1, 0.78) if len(name) < 14 else []
     if meant and name not in ("candidate", "questions"):
         raise InputError(f"{where} looks like a rule; write it as '{meant[0]}: ...'")

@@ -30,6 +30,7 @@ class Scored(NamedTuple):
     score: Score
     unknown: str = ""
     mastermind: bool = False
+    dashed: bool = False
 
 
 @lru_cache(maxsize=4096)
@@ -57,7 +58,8 @@ def read_score(text: str, feedback: str | None, decimal_comma: bool = True) -> S
         return None
     unknown = [word for word in words if word not in _HARMLESS]
     signs = [word for word in unknown if word in "<>≤≥~≈≠±?+%"]
-    return Scored(scores[0], (signs or unknown or [""])[0])
+    dashed = bool(re.search(r"\d ?- ?\d", text)) and MATCHES.isdisjoint(words)
+    return Scored(scores[0], (signs or unknown or [""])[0], dashed=dashed)
 
 
 def without_exponent(text: str) -> str:
@@ -98,8 +100,10 @@ def accept(scored: Scored, draft: Draft, where: str, guess: str = "GUESS") -> Sc
         raise InputError(
             f"{where} has {quoted(scored.unknown)} beside its count; {_advice(scored, guess)}"
         )
-    if isinstance(scored.score, Range) and scored.score.low == scored.score.high:
-        raise InputError(f"{where} has a range of one number; if it is two counts, pass --feedback")
+    if scored.dashed and isinstance(scored.score, Range):
+        if (scored.score.low or 0) >= (scored.score.high or 0):
+            raise InputError(f"{where} has no rising range; if it is two counts, pass --feedback")
+    draft.dashed.add(scored.dashed)
     if scored.mastermind and draft.keywords.setdefault("feedback", "mastermind") != "mastermind":
         raise InputError(f"{where} has the two counts of mastermind feedback, not of {feedback}")
     return scored.score

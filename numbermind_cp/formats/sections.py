@@ -6,16 +6,20 @@ from ..puzzle.limits import MAX_CLUES, MAX_LINES, check_size
 from ..puzzle.scores import parse_score
 from ..runtime.errors import InputError
 from .draft import Line, Rules, has_digit
+from .guesses import shape_of
 from .plain import declared_clue
 from .rules import SINGLE, WordList, in_force, rule_in, set_rule, split_candidates
 from .vocabulary import MATCHES
 
-_TITLES = ("Puzzle", "Case", "Test case", "Test Case", "Problem", "Quiz", "Exam", "Test", "Game")
+_TITLES = (
+    *("Puzzle", "Case", "Test case", "Test Case", "Problem", "Quiz", "Exam", "Test", "Game"),
+    *("Rätsel", "Énigme", "Problème", "Problema"),
+)
 # A spreadsheet's error values start like comments.
 ERROR_CELLS = ("#N/A", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!")
 UNCALCULATED = "#UNCALCULATED!"
 # Only a line that starts with one of these can be a rule, a comment or a puzzle's title.
-_MAY_OPEN_OTHER = frozenset('aAbBcCdDfFlLoOpPsSuU"#/`*=-TQEG')
+_MAY_OPEN_OTHER = frozenset('aAbBcCdDfFlLoOpPsSuU"#/`*=-TQEGRÉ')
 _CELL_ENDS = str.maketrans(",;|", "\t\t\t")
 _LASTING = ("alphabet", "symbols", "alphabet_assumed", "feedback", "blank")
 
@@ -67,7 +71,8 @@ class Splitter:
             clues = (line for _, line in section.body if has_digit(line) and "Q1" not in line)
             if section.hashed and not any(clues):
                 section.body = sorted(section.body + section.hashed)
-                section.commented = sorted({*section.commented} - {*section.hashed})
+            if section.commented:
+                _take_rows(section)
         return [(in_force(each.stated, self._options), each) for each in self._sections]
 
     def _takes(self, number: int, text: str) -> bool:
@@ -76,8 +81,9 @@ class Splitter:
         # With `#` or `:` among the symbols, a guess can look like any of them.
         if not (rule or title or _is_comment(text)) or declared_clue(number, text, self._declared):
             return False
-        if not (rule or title) and _has_cells(text) and has_digit(text) and ", " not in text:
-            self._sections[-1].commented.append((number, text))
+        if not (rule or title) and _has_cells(text) and has_digit(text):
+            if ", " not in text or text[1].isalnum():
+                self._sections[-1].commented.append((number, text))
         if rule:
             self._add_rule(number, *rule)
         elif title:
@@ -156,6 +162,35 @@ def _apply(keywords: dict[str, Any], rule: tuple[int, str, str, str]) -> None:
         raise InputError(f"line {rule[0]}: {error}") from None
 
 
+def _take_rows(section: Section) -> None:
+    """Before a cell like the others, `#` comments out a row. In `#fff`, it may be part of one."""
+    rows = [_cells(text) for _, text in section.body[:200]]
+    firsts = [row[0].strip('"') for row in rows if any(map(str.isdecimal, row))] or [""]
+    # Answers recur, while names and guesses only share a shape.
+    shapes = set(map(shape_of, firsts)) if len(set(firsts)) * 4 > len(firsts) * 3 else set()
+    lines = sorted({*section.commented} - {*section.body})
+    held = set().union(*rows, *(_cells(text)[1:] for _, text in lines[:200]))
+    widths = set(map(len, rows))
+    for line in lines:
+        first, *cells = _cells(line[1])
+        is_row = len(cells) + 1 in widths and any(map(str.isdecimal, cells))
+        if not (is_row and first[:1] == "#" and first[1:2].isalnum()):
+            continue
+        if first in held:
+            section.body.append(line)
+        elif not (first[1:] in held or shape_of(first[1:]) in shapes):
+            raise InputError(
+                f"line {line[0]} may be a comment or a row; "
+                "put a space after the #, or put the row's first cell in quotes"
+            )
+    section.body.sort()
+    section.commented = sorted({*lines} - {*section.body})
+
+
+def _cells(text: str) -> list[str]:
+    return [cell.strip() for cell in text.translate(_CELL_ENDS).split("\t")]
+
+
 def _has_cells(text: str) -> bool:
     return max(map(text.count, ",;\t")) > 1
 
@@ -163,7 +198,7 @@ def _has_cells(text: str) -> bool:
 def _is_comment(text: str) -> bool:
     if text[0] == "#":
         # A table's first heading may be `#` or `# correct`.
-        first, *others = text[1:40].translate(_CELL_ENDS).lower().split("\t")
+        first, *others = _cells(text[1:40].lower())
         heads = others and set(first.lstrip("#").split()) <= MATCHES | {"of"}
         return not (heads or text.startswith((*ERROR_CELLS, UNCALCULATED)))
     # `sep=;` is Excel's way to name a file's separator.

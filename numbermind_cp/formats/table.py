@@ -14,16 +14,16 @@ from ..puzzle.wording import harmless, plural
 from ..runtime.errors import InputError
 from . import headings
 from .cells import BadCell, answer_guesses, whole_guesses
-from .columns import NO_ANSWER, Column, roles_of
+from .columns import NO_ANSWER, Column, numbered, numbers_in
 from .draft import Draft, NoClues, Rules, counts_up, has_digit, quoted, some
 from .grid import UNCLOSED, Grid, Row, is_score
 from .guesses import shape_of, without_filler
 from .headings import kind_of
-from .rules import refuse_misspelt_rule
+from .roles import roles_of
 from .score_words import Scored, accept, read_score
 from .sections import ERROR_CELLS, UNCALCULATED
-from .titles import may_be_title
-from .vocabulary import KEY, POINTS, QUALIFIERS, SUMMARY, VERSION, WRONG
+from .titles import check_title, may_be_title
+from .vocabulary import ABOUT_ANSWERS, KEY, POINTS, QUALIFIERS, SUMMARY, VERSION
 
 # A workbook puts this in the cells that a merged one covers.
 MERGED = "\ufdd1"
@@ -57,6 +57,10 @@ def _label_kind(label: str) -> str | None:
     return "summary" if core and core <= SUMMARY | {"min", "standard"} else None
 
 
+def _is_about_answers(label: str) -> bool:
+    return not ABOUT_ANSWERS.isdisjoint(label.casefold().split())
+
+
 def _first(cells: list[str]) -> str:
     return next(filter(str.strip, cells), "")
 
@@ -67,12 +71,14 @@ class _Table:
         self._blanks = set(NO_ANSWER.difference(rules.alphabet or ()).union(rules.blanks))
         self._header = [" ".join(cell.replace(MERGED, "").split()) for cell in grid.header]
         self._rows = [self._fitted(row) for row in grid.rows if _first(row[1])]
+        self._names_at = [at for at, c in enumerate(self._header) if kind_of(c) == headings.NAME]
+        self._drop_repeated_headers()
         if not self._rows:
             raise NoClues("the table has no rows below its header")
         if any("+" in cells for _, cells in self._rows):
             self._blanks -= {"-"}.difference(rules.blanks)
-        self._names_at = [at for at, c in enumerate(self._header) if kind_of(c) == headings.NAME]
         self._labels = Counter(self._label(cells) for _, cells in self._rows)
+        self._few_about_answers = sum(map(_is_about_answers, self._labels)) * 2 < len(self._labels)
         # The columns are judged by the rows that can be clues.
         rare = {label for label, times in self._labels.items() if times < 3 and _label_kind(label)}
         usual = [
@@ -136,11 +142,24 @@ class _Table:
             raise InputError(f"line {line} opens a quote that does not close")
         if _first(cells[width:]):
             raise InputError(f"line {line} has more cells than the header")
-        if cells[0].strip() == self._header[0] and list(map(str.strip, cells)) == self._header:
-            raise InputError(
-                f"line {line} starts a second table; delete it, or put 'Puzzle 2' above it"
-            )
         return row if len(cells) == width else (line, (cells + [""] * width)[:width])
+
+    def _drop_repeated_headers(self) -> None:
+        """After a page break, the rows go on without a gap or a title, and with other names."""
+        rows, header = self._rows, self._header
+        starts = [at for at, row in enumerate(rows) if row[1][0].strip() == header[0]]
+        if not (again := {at for at in starts if list(map(str.strip, rows[at][1])) == header}):
+            return
+        self._rows = [row for at, row in enumerate(rows) if at not in again]
+        names = {self._label(cells) for _, cells in self._rows if self._names_at}
+        for at in sorted(again):
+            line, (above, cells) = rows[at][0] or 0, rows[at - 1]
+            follows = above == line - 1 and any(map(is_score, cells))
+            if not follows or _label_kind(self._label(cells)) or len(names) < len(self._rows):
+                raise InputError(
+                    f"line {line} starts a second table; delete it, or put 'Puzzle 2' above it"
+                )
+            self._leave_out(rows[at])
 
     def _take_above(self, row: Row) -> None:
         width = len(self._header)
@@ -151,12 +170,7 @@ class _Table:
         elif scored and self._are_answers(self._answers(cells)):
             raise InputError(f"line {line} looks like a clue, but stands above the header")
         else:
-            speaks = (WRONG | {"penalty"}).intersection(re.findall(r"\w+", cells[0].casefold()))
-            if speaks and not (self._rules.marked or self._rules.feedback):
-                raise InputError(
-                    f"line {line} may state a rule; pass --penalty, or put # before it"
-                )
-            refuse_misspelt_rule(re.split("[:=]", cells[0])[0], f"line {line}")
+            check_title(" ".join(filter(None, cells)), line, self._rules.keywords, in_table=True)
             self._leave_out(row)
 
     def _answers(self, cells: list[str]) -> tuple[str, ...]:
@@ -170,6 +184,11 @@ class _Table:
             return bool(given) and len(given[0]) in set(map(len, self._values))
         return sum(cell in self._values for cell in given) * 2 > len(given)
 
+    def _look_answered(self, answers: Sequence[str]) -> bool:
+        """Even in a small class, where the other rows may lack these letters or whole numbers."""
+        like = str.isdecimal if numbers_in(self._values) else str.isalpha
+        return self._are_answers(answers) or (len(answers) > 1 and all(map(like, answers)))
+
     def _label(self, cells: list[str]) -> str:
         return " ".join([cells[at] for at in self._names_at]).strip() or _first(cells)
 
@@ -182,28 +201,33 @@ class _Table:
             if self._roles.whole_guesses:
                 return None if first.mostly(lambda c: shape_of(c) == shape_of(label)) else kind
             return kind if kind == "summary" and first.is_short else None
-        if kind in ("max", "min"):
-            return self._extreme_or_name(kind, answers, label)
+        if kind == "max" and all(map(is_score, answers)) and not any(map(is_score, self._values)):
+            return "points"
+        if kind in ("max", "min") and self._look_answered(answers):
+            # These are names too, unless every answer could be its question's extreme.
+            sign = 1 if kind == "max" else -1
+            pairs = zip(answers, self._roles.questions, strict=True)
+            seen = [(a, v) for a, column in pairs for v in numbers_in(column.values)]
+            numeric = seen and len(numbers_in(answers)) == len(answers) > 1
+            return kind if numeric and all(sign * (float(a) - v) >= 0 for a, v in seen) else None
         is_grade = self._labels[label] > 2 and not self._roles.versions
         return None if is_grade and self._are_answers(answers) else kind
 
-    def _extreme_or_name(self, kind: str, answers: Sequence[str], label: str) -> str | None:
-        """`Max` and `Min` are names, unless their cells are no answers or could be extremes."""
-        if self._roles.whole_guesses:
-            return None if self._are_answers(answers) else kind
-        if not all(map(is_score, answers)):
-            return None if self._are_answers(answers) or any(map(str.isalpha, answers)) else kind
-        if kind == "max" and not any(map(is_score, self._values)):
-            return "points"
-        if not all(map(str.isdecimal, [*answers, *self._values])):
-            return kind
-        sign = 1 if kind == "max" else -1
-        pairs = zip(answers, self._roles.questions, strict=True)
-        if all(sign * int(a) >= sign * int(v) for a, column in pairs for v in column.values):
-            raise InputError(
-                f"the row {quoted(label)} may be a name or sum up; rename or delete it"
-            )
-        return None
+    def _is_doubtful(self, cells: list[str], kind: str | None, score: str) -> bool:
+        """Whether the label is like `Mean` or `Modal answer`, but the cells are like a clue's."""
+        label, answers = self._label(cells), self._answers(cells)
+        speaks = self._few_about_answers and label != answers[0] and _is_about_answers(label)
+        if kind == "key" or not (kind or speaks):
+            return False
+        numbers, others = numbers_in([score]), numbers_in(self._roles.scores[0].sample)
+        # Over numbers, only a short word could be a name. Points add up to their total.
+        if figures := numbers_in(answers):
+            if (kind == "summary" and label[4:]) or (kind, [sum(figures)]) == ("points", numbers):
+                return False
+        most = max([len(answers[0] if self._roles.whole_guesses else answers), *others])
+        whole = all(map(float.is_integer, others))
+        fits = all(n <= most and (n.is_integer() or not whole) for n in numbers)
+        return fits and is_score(score) and self._look_answered(answers)
 
     def _score_of(self, row: Row) -> Any:
         """The row's score; "key" for the key; None for a row that is no clue."""
@@ -211,6 +235,10 @@ class _Table:
         kind, answers = self._kind(cells), self._answers(cells)
         stated = tuple([cells[column.index].strip() for column in self._roles.scores])
         answered = not self._blanks.issuperset(map(str.strip, answers))
+        if answered and self._is_doubtful(cells, kind, stated[0]):
+            raise InputError(
+                f"{self._where(row)} may be a clue or sum up the others; rename or delete it"
+            )
         if kind == "points" and answered and not self._roles.whole_guesses:
             return self._take_points(row, answers)
         if kind not in (None, "key"):
@@ -298,6 +326,7 @@ class _Table:
         if roles.left_out:
             note += f" {plural(len(roles.left_out), 'column')} left out: {some(roles.left_out)}."
         draft.notes.insert(0, note)
+        draft.columns = numbered(roles.questions), numbered(roles.scores)
         role = dict.fromkeys(roles.left_out, "left out") | dict.fromkeys(roles.names, "name")
         role |= dict.fromkeys(roles.versions, "version")
         role |= dict(zip(roles.scores, ("score", "second count"), strict=False))

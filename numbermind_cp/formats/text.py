@@ -4,8 +4,8 @@ from typing import Any
 
 from ..runtime.errors import InputError
 from .contest import blocks, check_header
-from .draft import Draft, Line, NoClues, Rules
-from .guesses import check_first_guess, without_filler
+from .draft import NO_CLUES, Draft, Line, NoClues, Rules
+from .guesses import check_titles_among, without_filler
 from .plain import plain_clues
 from .rules import LAYOUT
 from .sections import Splitter
@@ -21,7 +21,7 @@ def read_text(text: str, options: dict[str, Any]) -> list[Draft]:
         stands_alone = rules.length is not None or "candidates" in rules.keywords
         drafts += [draft for draft in found if draft.clues or stands_alone]
     if not drafts:
-        raise NoClues("no clues found; write one a line, such as '90342 2'")
+        raise NoClues(NO_CLUES)
     return drafts
 
 
@@ -64,6 +64,6 @@ def _read_block(lines: list[Line], rules: Rules) -> list[Draft]:
                 raise
             return _read_block(lines, Rules(rules.keywords | layout))
     if rules.alphabet is None and "candidates" not in rules.keywords:
-        check_first_guess(draft.clues)
+        check_titles_among(draft.clues)
     draft.clues = without_filler(draft.clues, rules)
     return [draft]

@@ -79,6 +79,10 @@ SUMMARY = _words(
     "gesamtdurchschnitt "
     "durchschnitt mittelwert moyenne promedio итого 合計 平均"
 )
+# A row whose label has one of these may not be a person's.
+ABOUT_ANSWERS = _words(
+    "answer answers response responses choice option average median modal most majority consensus"
+)
 POINTS = _words("points point pts marks weight weights worth value possible punkte")
 KEY = frozenset(["key", "answer key", "solution", "secret", "correct answer", "correct answers"])
 # A number beside one of these, as in `Week 3` or `10 questions`, is no score.
@@ -88,9 +92,18 @@ NUMBERED = _words(
     "student player guess attempt try clue"
 )
 # Between clues, a title like `Night 2` goes on with the same puzzle.
-TURNS = _words("round turn night week day episode page")
+TURNS = _words("round turn night week day episode")
 COUNTED = _words("digit digits letter letters position positions questions guesses clues students")
 # These may lead up to a guess.
 LEAD_IN = GUESS | NUMBERED | _words("i you we he she they my guessed tried played answered then")
 BOUNDS = _words("at least most out or to more less fewer")
+# A sentence about these may state a rule. The first are enough; the others need a verb or the like.
+PARTS = _words("digit digits letter letters symbol symbols position positions zero zeros vowels")
+WHOLES = _words("it secret code number numbers word key solution score scores count counts colour")
+STATING = _words("is are has have must may can cannot no not never only any all starts ends")
 KNOWN = LEAD_IN | MATCHES | SCORE | LINKS | SECOND_COUNT | WRONG | BOUNDS
+# With only these, a sentence just sets the task.
+SETTING = (KNOWN - BOUNDS) | _words(
+    "a an out to for from on find crack solve secret key solution unique can what how many each "
+    "these them this it here below following based behind shows line"
+)

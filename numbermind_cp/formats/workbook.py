@@ -20,7 +20,8 @@ from ..runtime.errors import InputError
 from .draft import Draft, NoClues, quoted, some
 from .grid import is_score
 from .guesses import SPREADSHEET_DIGITS
-from .headings import SCORE, VERSION, kind_of
+from .headings import SCORE, kind_of
+from .questions import question_or_not
 from .sections import ERROR_CELLS, UNCALCULATED
 from .table import MERGED
 from .text import read_text
@@ -41,21 +42,26 @@ def read_workbook(data: bytes, options: dict[str, Any]) -> list[Draft]:
         # Damage surfaces in zipfile, zlib or an XML parser, or as a panic in calamine.
         cause = harmless(str(error))
         raise InputError(f"the file is no readable xlsx workbook ({cause})") from None
-    tables = [title for title, (text, _) in sheets.items() if _has_table(text)] or list(sheets)
+    tables = [title for title, sheet in sheets.items() if _has_table(sheet.text)] or list(sheets)
     left_out += [quoted(title) for title in sheets if title not in tables]
     drafts, causes = [], []
     for title in tables:
-        text, notes = sheets[title]
+        sheet = sheets[title]
         try:
-            found = read_text(text, options)
+            found = read_text(sheet.text, options)
+            sheet.check_hidden(found[0], options)
         except InputError as error:
-            causes.append(" ".join([f"sheet {quoted(title)}, {error}", *map("({})".format, notes)]))
+            causes.append(
+                f"sheet {quoted(title)}, {error}" + "".join(map(" ({})".format, sheet.notes))
+            )
             if not isinstance(error, NoClues):
                 raise InputError(causes[-1]) from None
             left_out.append(quoted(title))
             continue
         for draft in found:
-            draft.notes = [f"Sheet {quoted(title)}."] * (len(sheets) > 1) + draft.notes + notes
+            draft.notes = (
+                [f"Sheet {quoted(title)}."] * (len(sheets) > 1) + draft.notes + sheet.notes
+            )
         drafts += found
     if not drafts:
         raise NoClues(causes[0] if causes else "no visible sheet has anything in it")
@@ -72,10 +78,8 @@ def _has_table(text: str) -> bool:
     return headed or sum(any(map(is_score, cells)) for cells in rows) > 2
 
 
-def _sheets(
-    data: bytes, options: dict[str, Any]
-) -> tuple[dict[str, tuple[str, list[str]]], list[str]]:
-    """The text and the notes of each visible sheet that is not empty, and the hidden sheets."""
+def _sheets(data: bytes, options: dict[str, Any]) -> tuple[dict[str, "_Sheet"], list[str]]:
+    """Each visible sheet that is not empty, and the titles of the hidden ones."""
     sheets, hidden = {}, []
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         book = _workbook_xml(archive)
@@ -92,9 +96,9 @@ def _sheets(
             sheet.apply_formats(formats)
             sheet.mark_damage(recalculates=bool(re.search("fullCalcOnLoad" + _TRUE, book)))
             sheet.unmerge()
-            notes = sheet.clear_hidden(options)
-            if not (text := sheet.text()).isspace() and text:
-                sheets[title] = text, notes
+            sheet.hide(options)
+            if sheet.text.strip():
+                sheets[title] = sheet
     return sheets, hidden
 
 
@@ -191,8 +195,8 @@ class _Sheet:
                 spanned = len(cells[left + 1 : right + 1])
                 cells[left : left + spanned + 1] = [value] + [MERGED] * spanned
 
-    def clear_hidden(self, options: dict[str, Any]) -> list[str]:
-        """Columns that the options choose are read all the same."""
+    def hide(self, options: dict[str, Any]) -> None:
+        """Sets the text of what is visible, and of the columns that the options choose."""
         rows: list[int] = []
         columns: list[int] = []
         if b"hidden=" in self._xml:
@@ -204,27 +208,33 @@ class _Sheet:
         rows = [n for n in rows if n <= len(self._rows) and set(self._rows[n - 1]) - {""}]
         columns = [n for n in columns if n <= width and any(r[n - 1] != "" for r in self._rows)]
         chosen = {str(options[key]) for key in ("score", "name", "split_by") if key in options}
-        for number in columns[:]:
-            tops = {_shown(cells[number - 1]) for cells in self._rows[:40]} - {""}
-            if "questions" in options or chosen & {str(number), *tops}:
-                columns.remove(number)
-            elif len(tops) > 2 and VERSION in map(kind_of, tops):
-                raise InputError(f"the hidden column {number} tells versions apart; unhide it")
+        self._hidden = {
+            n
+            for n in columns * ("questions" not in options)
+            if chosen.isdisjoint([str(n), *(_shown(cells[n - 1]) for cells in self._rows[:40])])
+        }
         for number in rows:
             self._rows[number - 1] = []
-        for cells in filter(None, self._rows if columns else ()):
-            for number in columns:
-                cells[number - 1] = ""
-        hidden = {"rows": rows, "columns": columns}
-        return [f"Hidden {what} left out: {some(each)}." for what, each in hidden.items() if each]
+        hidden = {"rows": rows, "columns": sorted(self._hidden)}
+        self.notes = [f"Hidden {what} left out: {some(n)}." for what, n in hidden.items() if n]
+        self.text = self._text_without(self._hidden)
 
-    def text(self) -> str:
+    def check_hidden(self, visible: Draft, options: dict[str, Any]) -> None:
+        """A question still counts in the score when it is hidden, and a version keeps its key."""
+        questions, scores = visible.columns
+        if self._hidden and scores:
+            whole = read_text(self._text_without(set()), options | {"score": scores})[0]
+            if doubtful := self._hidden.intersection(whole.columns[0]):
+                raise question_or_not(f"the hidden column {min(doubtful)}", doubtful, questions)
+
+    def _text_without(self, columns: set[int]) -> str:
         file = io.StringIO()
         writer = csv.writer(file, delimiter="\t", lineterminator="\n")
         shown = _Shown().__getitem__
         for row in self._rows:
             # True equals 1, so it must not come from the same table.
             cells = list(map(_shown if bool in set(map(type, row)) else shown, row))
+            cells = [c * (n not in columns) for n, c in enumerate(cells, 1)] if columns else cells
             writer.writerow(cells if any(cells) else ())
         return file.getvalue()
 
