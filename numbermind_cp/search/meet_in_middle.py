@@ -35,7 +35,7 @@ MOST_CELLS = cython.declare(cython.int, 4096)
 MOST_ITEMS = cython.declare(cython.int, 512)
 MOST_STEPS = cython.declare(cython.int, 511)
 # Longer lists than this leave the cache, and uncompiled they would delay a time limit.
-MOST_LENGTH = cython.declare(cython.double, 600_000 if cython.compiled else 5000)
+MOST_LENGTH = cython.declare(cython.double, 1_200_000 if cython.compiled else 5000)
 # The length allowed at the start and after a failure. It grows by one for each unit of work.
 FIRST_LENGTH = cython.declare(cython.double, 30_000)
 # Lists this short cost less than a Newton step. Each further step needs three times the length.

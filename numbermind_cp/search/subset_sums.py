@@ -23,12 +23,9 @@ else:
     from ..runtime.kernel import Kernel
 
 # Fronts are read twice and fill the sieve, so they are made fewer than the backs.
-BACKS_PER_FRONT = cython.declare(cython.float, 1.5)
+BACKS_PER_FRONT = cython.declare(cython.float, 2)
 # C wraps around by itself. This mask makes Python's integers do the same.
 LOW = cython.declare(cython.uint, 0xFFFF_FFFF)
-# The sieve is a bitmap. A sum's highest bits choose the word, and five more choose the bit.
-FIRST_BITS = cython.declare(cython.int, 3)
-SECOND_BITS = cython.declare(cython.int, 8)
 
 
 @cython.cclass
@@ -104,14 +101,14 @@ class SubsetSums:
         index: cython.Py_ssize_t
         shift: cython.int = _clear(self, fronts // 2)
         for index in range(fronts):
-            _mark(self.sieve, shift, FIRST_BITS, self.sums[index])
-        backs = _sift(self, fronts, backs, shift, FIRST_BITS, 0)
+            _mark(self.sieve, shift, self.sums[index])
+        backs = _sift(self, fronts, backs, shift, 0)
         if backs == self.kept_room:
             return 0
         shift = _clear(self, backs)
         for index in range(backs):
-            _mark(self.sieve, shift, SECOND_BITS, self.sums[self.kept[index]])
-        fronts = _sift(self, 0, fronts, shift, SECOND_BITS, self.kept_room)
+            _mark(self.sieve, shift, self.sums[self.kept[index]])
+        fronts = _sift(self, 0, fronts, shift, self.kept_room)
         return fronts < self.kept_room and _join(self, fronts, backs)
 
     @cython.cfunc
@@ -259,11 +256,19 @@ def _clear(sets: SubsetSums, least: cython.Py_ssize_t) -> cython.int:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _mark(
-    sieve: cython.p_uint, shift: cython.int, bits: cython.int, total: cython.uint
-) -> cython.void:
+def _mark(sieve: cython.p_uint, shift: cython.int, total: cython.uint) -> cython.void:
+    """The sieve is a Bloom filter, in which a sum's highest bits choose one word."""
+    sieve[total >> shift] |= _pattern(total)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _pattern(total: cython.uint) -> cython.uint:
+    """Two bits of a word. A sum's lowest bits are passed over, since parity can fix them."""
     one: cython.uint = 1
-    sieve[total >> shift] |= one << (total >> bits & 31)
+    return one << (total >> 2 & 31) | one << (total >> 7 & 31)
 
 
 @cython.cfunc
@@ -275,7 +280,6 @@ def _sift(
     start: cython.Py_ssize_t,
     size: cython.Py_ssize_t,
     shift: cython.int,
-    bits: cython.int,
     to: cython.Py_ssize_t,
 ) -> cython.Py_ssize_t:
     """Keep the places of the sums that are marked. Returns how many, up to `kept_room`."""
@@ -284,7 +288,7 @@ def _sift(
     end: cython.Py_ssize_t = to
     index: cython.Py_ssize_t
     for index in range(start, start + size):
-        if sieve[sums[index] >> shift] >> (sums[index] >> bits & 31) & 1:
+        if not _pattern(sums[index]) & ~sieve[sums[index] >> shift]:
             sets.kept[end] = index
             end += 1
             if end == to + sets.kept_room:
