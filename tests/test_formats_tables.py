@@ -509,3 +509,41 @@ def test_rules_as_json_keys():
     row = nm.Constraint({("end", "red"): 2}, None, 1)
     text = json.dumps({**rules, "constraints": ["2*end=red <= 1"], "clues": clues})
     assert read(text) == nm.Puzzle(clues, constraints=[row], **rules)
+
+
+@pytest.mark.parametrize(
+    "others, mark",
+    [("+×÷", "-"), ("<>=", "?"), ("←→↑", "."), ("+AB", "-"), (["+", "++", "none"], "-")],
+)
+def test_a_mark_among_signs_may_be_an_answer(others, mark):
+    first, second, third = others
+    rows = [[first, mark, second], [third, first, ""], [mark, second, third]]
+    table = "Name,Q1,Q2,Q3,Score\n" + "".join(
+        f"Pupil {number},{','.join(row)},1\n" for number, row in enumerate(rows)
+    )
+    assert f"{mark!r} may be a symbol or a blank" in refusal(table)
+    assert read(table, symbols=[*others, mark]).scores([mark] * 3) == [1, 0, 1]
+    assert [len(read(table, blank=mark).pairs(clue)) for clue in range(3)] == [2, 2, 2]
+
+
+def test_an_empty_cell_among_signs_is_a_blank():
+    table = "Name,Q1,Q2,Q3,Score\nPupil 1,<,,>,1\nPupil 2,=,<,>,2\n"
+    assert pairs(table) == [("<.>", 1), ("=<>", 2)]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Name,Answer,Answer,Answer,Answer,Answer,Score",
+        "Name,Colour,Match,Shape of it,Result,Total,Score",
+    ],
+)
+def test_the_option_that_a_refusal_prints_reads_every_question(header):
+    table = f"{header}\n" + laid_out("Student {n},{cells},{c}", SHEETS)
+    assert "pass --questions 2-6" in refusal(table)
+    assert pairs(table, questions="2-6") == SHEETS
+
+
+def test_columns_with_one_heading_are_offered_by_number():
+    table = "Guess,Score,Score\n" + laid_out("{g},{c},1")
+    assert "pass --score 2 or --score 3" in refusal(table)

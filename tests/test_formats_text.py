@@ -545,3 +545,11 @@ def test_an_option_replaces_only_its_own_line():
 def test_a_range_and_a_digit_as_the_first_release_wrote_them():
     assert read("alphabet: 1-46\nlength: 2\n16 1").alphabet == "12346"
     assert "runs past 9" in refusal("alphabet: 1-10\n16 1")
+
+
+@pytest.mark.parametrize(
+    "score", ["more than 1", "up to 2 correct", "about 2", "2 or so", "mindestens 1 richtig"]
+)
+@pytest.mark.parametrize("feedback", [None, "exact", "present", "distance"])
+def test_no_feedback_turns_a_bound_into_a_count(score, feedback):
+    assert "line 2" in refusal(f"70794 1\n90342 {score}\n39458 2", feedback=feedback)

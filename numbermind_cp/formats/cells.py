@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from ..puzzle.alphabet import blank_of
+from ..puzzle.alphabet import BLANKS, blank_of, doubtful_blanks
 from ..puzzle.values import split_list
 from .draft import Rules, quoted
 from .guesses import AS_TEXT, SPREADSHEET_DIGITS
@@ -39,6 +39,9 @@ class BadCell(Exception):
 def answer_guesses(rows: list[tuple[str, ...]], blanks: set[str], rules: Rules) -> list[Any]:
     """Each spelling of an answer is cleaned up once, however often it occurs."""
     spelt = {cell: " ".join(cell.split()) for cell in set().union(*rows)}
+    # Among signs, each mark stays as it is and gaps stay empty, for the Puzzle to tell apart.
+    doubtful = doubtful_blanks(set(spelt.values()).difference(blanks).union(BLANKS))
+    blanks = blanks - doubtful.difference(rules.blanks)
     spelt = {cell: "" if text in blanks else text for cell, text in spelt.items()}
     if not rules.words:
         # A column with a gap comes out of a DataFrame as decimals.
@@ -48,7 +51,7 @@ def answer_guesses(rows: list[tuple[str, ...]], blanks: set[str], rules: Rules) 
         }
         letters = {cell: _LETTERS.get(text.casefold(), text) for cell, text in spelt.items()}
         letters = {c: "" if t.casefold() in _UNANSWERED else t for c, t in letters.items()}
-        if all(len(text) < 2 for text in letters.values()):
+        if not doubtful and all(len(text) < 2 for text in letters.values()):
             blank = blank_of(rules.characters)
             folds = not rules.characters and any(map(str.isupper, letters.values()))
             spelt = {c: (t.upper()[:1] if folds else t) or blank for c, t in letters.items()}
@@ -91,7 +94,8 @@ def _check_spellings(rows: list[tuple[str, ...]], spelt: dict[str, str]) -> None
 def _meaning(text: str) -> str:
     if number := re.fullmatch(r"(-?)(\d*)[.,](\d+)", text):
         return f"{number[1]}{number[2] or 0}.{number[3]}".rstrip("0").rstrip(".")
-    return "".join(sorted(filter(str.isalpha, text))) if re.fullmatch("[A-Z ,;+]+", text) else text
+    is_choice = re.fullmatch("[A-Z]([ ,;+]*[A-Z])*[,;]?", text)
+    return "".join(sorted(filter(str.isalpha, text))) if is_choice else text
 
 
 def _check_na(rows: list[tuple[str, ...]]) -> None:

@@ -24,6 +24,7 @@ class Column:
         self.index, self.heading, self.cells = index, heading, cells
         self.kind = kind_of(heading)
         self._blanks = blanks
+        self.shares_heading = False
 
     def __str__(self) -> str:
         return quoted(self.heading) if self.heading else f"column {self.index + 1}"
@@ -35,9 +36,8 @@ class Column:
     @property
     def option(self) -> str:
         """How an option names this column."""
-        return (
-            str(self) if re.fullmatch(r"\w[\w .%/()]{0,38}", self.heading) else str(self.index + 1)
-        )
+        plain = re.fullmatch(r"\w[\w .%/()]{0,38}", self.heading)
+        return str(self) if plain and not self.shares_heading else str(self.index + 1)
 
     @cached_property
     def sample(self) -> list[str]:

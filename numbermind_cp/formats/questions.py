@@ -44,6 +44,8 @@ def questions_in(
 
 
 def _which_guess(columns: list[Column]) -> InputError:
+    if all(column.is_short for column in columns):
+        return InputError(f"if each column like {columns[0]} is a question, pass {_span(columns)}")
     options = " or ".join(f"--questions {column.option}" for column in columns[:4])
     return InputError(f"more than one column may hold the guesses; pass {options}")
 
@@ -66,7 +68,8 @@ def question_or_not(what: str, doubtful: set[int], questions: Iterable[int]) -> 
 
 
 def _unclear(columns: list[Column], questions: list[Column]) -> InputError:
-    return question_or_not(columns[0].named, set(numbered(columns)), numbered(questions))
+    named = columns[0].named + (f", like {len(columns) - 1} more," if columns[1:] else "")
+    return question_or_not(named, set(numbered(columns)), numbered(questions))
 
 
 def _answers_like(column: Column, answers: set[str]) -> bool:
@@ -134,6 +137,7 @@ def _beside_series(
     answers = set().union(*(column.values for column in series))
     in_words = not all(column.is_short for column in series if column.sample)
     first, *_, last = sorted(column.index for column in series)
+    doubtful = []
     for column in unknown:
         words = column.heading.casefold().split()
         # Questions with text answers need not share any.
@@ -141,10 +145,12 @@ def _beside_series(
         asks = asks and (in_words or not column.tells_apart)
         is_total = "total" in column.heading.casefold() and column.mostly(is_score)
         if not is_total and (asks or first < column.index < last or _answers_like(column, answers)):
-            raise _unclear([column], series)
+            doubtful.append(column)
     for column in without(others, unknown):
         if _answers_like(column, answers) and _belies_heading(column, series, scores):
-            raise _unclear([column], series)
+            doubtful.append(column)
+    if doubtful:
+        raise _unclear(doubtful, series)
     return series
 
 
@@ -187,16 +193,19 @@ def _topics(free: list[Column], scores: list[Column]) -> tuple[list[Column], boo
     answers = set().union(*(column.values for column in found))
     short = sum(column.is_short for column in found) * 2 > len(found)
     before = {column.kind for column in free if column.index < found[0].index}
+    doubtful = []
     for column in without(free, found):
         alike = _answers_like(column, answers) and not counts_up(column.sample)
         later, inside = column.index > found[0].index, column.index < found[-1].index
         # Questions with text answers need not share any, so a second `Name` may be one more.
         again = column.kind == kinds.NAME and kinds.NAME in before
-        if later and (again or (inside and (alike or column.kind == kinds.DETAIL))):
-            raise _unclear([column], found)
+        misplaced = later and (again or (inside and (alike or column.kind == kinds.DETAIL)))
         as_text = alike and not (is_version(column) or column.mostly(is_score))
-        if as_text or ((alike or (later and not short)) and _belies_heading(column, found, scores)):
-            raise _unclear([column], found)
+        belies = (alike or (later and not short)) and _belies_heading(column, found, scores)
+        if misplaced or as_text or belies:
+            doubtful.append(column)
+    if doubtful:
+        raise _unclear(doubtful, found)
     left = [column for column in found if column.index < scores[0].index]
     for column in min(left, without(found, left), key=len):
         raise _unclear([column], found)

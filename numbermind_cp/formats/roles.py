@@ -1,6 +1,7 @@
 """Give every column of a table a role, or refuse with the option that would."""
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
 from ..runtime.errors import InputError
@@ -27,6 +28,9 @@ class Roles(NamedTuple):
 
 
 def roles_of(columns: list[Column], rules: Rules) -> Roles:
+    times = Counter(column.heading for column in columns)
+    for column in columns:
+        column.shares_heading = times[column.heading] > 1
     questions, scores, names, versions = (
         chosen_by(columns, rules.keywords.get(key), key)
         for key in ("questions", "score", "name", "split_by")
@@ -39,7 +43,7 @@ def roles_of(columns: list[Column], rules: Rules) -> Roles:
     if not questions and by_label.keys() >= set(labels):
         taken += (questions := [by_label[name] for name in labels])
     free = without([column for column in columns if column.heading or column.sample], taken)
-    texts = {column.heading for column in columns}
+    texts = set(times)
     for column in free:
         if annotates(column.heading, texts):
             column.kind = kinds.STAMP

@@ -8,7 +8,7 @@ from ..puzzle.scores import Counts, Percent, Range, Score, parse_score
 from ..puzzle.scoring import TWO_COUNTS
 from ..runtime.errors import InputError
 from .draft import Draft, quoted
-from .vocabulary import LINKS, MATCHES, MISPLACED, SCORE, SECOND_COUNT, WRONG
+from .vocabulary import HEDGES, LINKS, MATCHES, MISPLACED, SCORE, SECOND_COUNT, WRONG
 
 MAX_CHARACTERS = 200
 _HARMLESS = MATCHES | SCORE | LINKS
@@ -57,9 +57,13 @@ def read_score(text: str, feedback: str | None, decimal_comma: bool = True) -> S
     if len(scores) != 1 or scores[0] is None or re.match(r"\W*(/|(of|out|to|or)\b)", text):
         return None
     unknown = [word for word in words if word not in _HARMLESS]
-    signs = [word for word in unknown if word in "<>≤≥~≈≠±?+%"]
+    hedges = [word for word in unknown if _is_hedge(word)]
     dashed = bool(re.search(r"\d ?- ?\d", text)) and MATCHES.isdisjoint(words)
-    return Scored(scores[0], (signs or unknown or [""])[0], dashed=dashed)
+    return Scored(scores[0], (hedges or unknown or [""])[0], dashed=dashed)
+
+
+def _is_hedge(word: str) -> bool:
+    return word in HEDGES or word in "<>≤≥~≈≠±?+%"
 
 
 def without_exponent(text: str) -> str:
@@ -90,7 +94,11 @@ def _two_counts(text: str) -> Scored | None:
 def is_understood(scored: Scored, feedback: str | None) -> bool:
     """Stating the feedback makes a word harmless, unless it could swap two counts."""
     forgiven = feedback is not None and not isinstance(scored.score, Counts)
-    return not scored.unknown or (forgiven and scored.unknown.isalpha())
+    return not scored.unknown or (forgiven and _may_be_harmless(scored.unknown))
+
+
+def _may_be_harmless(word: str) -> bool:
+    return word.isalpha() and not _is_hedge(word)
 
 
 def accept(scored: Scored, draft: Draft, where: str, guess: str = "GUESS") -> Score:
@@ -113,8 +121,11 @@ def _advice(scored: Scored, guess: str) -> str:
     two = f"write '{guess} 1 2' for 1 in place and 2 misplaced, under 'feedback: mastermind'"
     if isinstance(scored.score, Counts) or scored.unknown in SECOND_COUNT:
         return two
-    if not scored.unknown.isalpha():
+    if not _may_be_harmless(scored.unknown):
         return f"write a score like '{guess} 2', or 1-2, >=2 or 85%"
     if scored.unknown in WRONG:
         return f"if the count is of wrong positions, pass --feedback distance; or {two}"
-    return f"if the count is still of matches, pass --feedback exact; put # before a name; or {two}"
+    return (
+        "pass --feedback exact if the count is still of matches, or distance if of misses; "
+        f"put # before a name; or {two}"
+    )

@@ -32,7 +32,7 @@ SCORE = _words(
 LINKS = _words(
     "has have had got get gets gives gave scored is was are were with and in the of number numbers "
     "num digit digits letter letters symbol symbols character characters position positions place "
-    "placed places spot spots peg pegs answer answers question questions pair "
+    "placed places spot spots peg pegs answer answers question questions pair exactly "
     "pairs couples ziffer ziffern stellen zahlen antworten chiffre chiffres bien placé placés "
     "réponses dígitos cifras respuestas cifre цифры цифр 桁 は が 個 問 个 位 题 개 자리"
 )
@@ -97,6 +97,12 @@ COUNTED = _words("digit digits letter letters position positions questions guess
 # These may lead up to a guess.
 LEAD_IN = GUESS | NUMBERED | _words("i you we he she they my guessed tried played answered then")
 BOUNDS = _words("at least most out or to more less fewer")
+# These make a number a bound or an estimate, so no option makes them harmless.
+HEDGES = _words(
+    "least most more less fewer than over under above below up min max minimum maximum between "
+    "or about around approx approximately roughly nearly almost maybe perhaps probably "
+    "mindestens höchstens mehr weniger bis etwa moins plus environ menos más almeno"
+)
 # A sentence about these may state a rule. The first are enough; the others need a verb or the like.
 PARTS = _words("digit digits letter letters symbol symbols position positions zero zeros vowels")
 WHOLES = _words("it secret code number numbers word key solution score scores count counts colour")

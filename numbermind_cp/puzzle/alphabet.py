@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
 
 from ..runtime.errors import InputError
 from .clues import Clue, place_of
@@ -77,7 +78,7 @@ def infer_alphabet(
         _require_one_case(seen, clues)
         if "+" in seen and seen <= set("+-."):
             return "+-", False
-        _require_clear_blanks(seen)
+        require_clear_blanks(seen, "--alphabet")
     seen = {symbol for symbol in seen if _can_be_symbol(symbol)} - set(BLANKS)
     if words is not None:
         in_words = {
@@ -133,14 +134,29 @@ def _require_one_case(seen: set[str], clues: Sequence[Clue]) -> None:
             )
 
 
-def _require_clear_blanks(seen: set[str]) -> None:
-    """Among signs like `*` and `#`, a `.` or a `-` may well be one more."""
-    marks, others = sorted(seen & set(BLANKS)), seen - set(BLANKS)
-    if marks and others and all(symbol.isascii() and not symbol.isalnum() for symbol in others):
+def doubtful_blanks(seen: set[str]) -> set[str]:
+    """Among signs like `*`, `×` and `<=`, a blank's mark may be one more; so may `-` beside `+`."""
+    others = seen.difference(BLANKS)
+    if others and all(map(_is_sign, chain.from_iterable(others))):
+        return seen.intersection(BLANKS)
+    return seen & {"-"} if "+" in seen else set()
+
+
+def require_clear_blanks(seen: set[str], option: str) -> None:
+    if mark := min(doubtful_blanks(seen), default=""):
         raise InputError(
-            f"{marks[0]!r} may be a symbol or a blank; declare the symbols with --alphabet, "
-            f"or pass --blank '{marks[0]}'"
+            f"{mark!r} may be a symbol or a blank; declare the symbols with {option}, "
+            f"or pass --blank '{mark}'"
         )
+
+
+def _is_sign(character: str) -> bool:
+    """Pictures, such as emoji and suits, are no signs."""
+    if character.isascii():
+        return not character.isalnum()
+    from unicodedata import category
+
+    return category(character).startswith(("Sm", "Sc", "P"))
 
 
 def families(seen: set[str]) -> dict[str, set[str]]:

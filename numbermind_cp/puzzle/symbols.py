@@ -17,6 +17,7 @@ from .alphabet import (
     describe_alphabet,
     infer_alphabet,
     parse_alphabet,
+    require_clear_blanks,
     spec_of,
     spelling,
 )
@@ -97,8 +98,9 @@ def inferred_alphabet(
     labels = dict.fromkeys(chain(named, *lists))
     if any(len(name) > 1 for name in labels if name not in blanks):
         spelled = chain(*(word for word in words or () if type(word) is str), *texts)
-        seen = {*labels, *spelled} - blanks - {"", *BLANKS}
-        return _alphabet_of(sorted(seen, key=_natural)), words is None
+        seen = {*labels, *spelled} - blanks - {""}
+        require_clear_blanks(seen, "--symbols")
+        return _alphabet_of(sorted(seen.difference(BLANKS), key=_natural)), words is None
     listed_words = None if words is None else ["".join(word) for word in words]
     seen = characters_outside("".join(texts)).union(labels) - blanks - {""}
     return infer_alphabet(seen, clues, listed_words)
