@@ -547,3 +547,11 @@ def test_the_option_that_a_refusal_prints_reads_every_question(header):
 def test_columns_with_one_heading_are_offered_by_number():
     table = "Guess,Score,Score\n" + laid_out("{g},{c},1")
     assert "pass --score 2 or --score 3" in refusal(table)
+
+
+def test_case_may_matter_where_most_rows_mix_it():
+    table = "Name,Q1,Q2,Q3,Score\nPupil 1,A,a,B,1\nPupil 2,b,B,A,2\nPupil 3,a,A,b,0\n"
+    assert "mixes upper and lower case" in refusal(table)
+    assert pairs(table, alphabet="ABab") == [("AaB", 1), ("bBA", 2), ("aAb", 0)]
+    stray = "Name,Q1,Q2,Q3,Score\nPupil 1,A,a,B,1\nPupil 2,B,B,A,2\nPupil 3,a,a,b,0\n"
+    assert pairs(stray) == [("AAB", 1), ("BBA", 2), ("AAB", 0)]

@@ -1,7 +1,7 @@
 """The guesses in a table's cells: a whole guess in one, or an answer in each."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from ..puzzle.alphabet import BLANKS, blank_of, doubtful_blanks
@@ -53,9 +53,9 @@ def answer_guesses(rows: list[tuple[str, ...]], blanks: set[str], rules: Rules) 
         letters = {c: "" if t.casefold() in _UNANSWERED else t for c, t in letters.items()}
         if not doubtful and all(len(text) < 2 for text in letters.values()):
             blank = blank_of(rules.characters)
-            folds = not rules.characters and any(map(str.isupper, letters.values()))
-            spelt = {c: (t.upper()[:1] if folds else t) or blank for c, t in letters.items()}
-            return ["".join(map(spelt.__getitem__, row)) for row in rows]
+            spelt = {cell: text or blank for cell, text in letters.items()}
+            guesses = ["".join(map(spelt.__getitem__, row)) for row in rows]
+            return guesses if rules.characters else _without_stray_case(guesses, spelt.values())
     _check_figures(rows, spelt)
     if not rules.words:
         _check_spellings(rows, spelt)
@@ -64,6 +64,16 @@ def answer_guesses(rows: list[tuple[str, ...]], blanks: set[str], rules: Rules) 
     if all(cell == text for cell, text in spelt.items()):
         return rows
     return [tuple(map(spelt.__getitem__, row)) for row in rows]
+
+
+def _without_stray_case(guesses: list[str], letters: Collection[str]) -> list[str]:
+    """Where most rows mix the cases, they may differ on purpose, and the Puzzle will ask."""
+    if not (any(map(str.isupper, letters)) and any(map(str.islower, letters))):
+        return guesses
+    if sum(guess.upper() != guess != guess.lower() for guess in guesses) * 2 >= len(guesses):
+        return guesses
+    upper = {ord(letter): letter.upper()[0] for letter in letters}
+    return [guess.translate(upper) for guess in guesses]
 
 
 def _check_figures(rows: list[tuple[str, ...]], spelt: dict[str, str]) -> None:
