@@ -553,3 +553,13 @@ def test_a_range_and_a_digit_as_the_first_release_wrote_them():
 @pytest.mark.parametrize("feedback", [None, "exact", "present", "distance"])
 def test_no_feedback_turns_a_bound_into_a_count(score, feedback):
     assert "line 2" in refusal(f"70794 1\n90342 {score}\n39458 2", feedback=feedback)
+
+
+@pytest.mark.parametrize(
+    "comment", ["/* {} */", "/*\n{}\n*/", "<!-- {} -->", "-- {}", "; {}", "! {}", "REM {}"]
+)
+def test_a_clue_in_another_kind_of_comment_is_not_read_as_a_clue(comment):
+    lines = f"90342 1\n{comment.format('70794 0')}\n39458 2\n34109 1"
+    assert "may be a comment" in refusal(lines)
+    titled = f"{comment.format('Spring quiz')}\n{laid_out('{g} {c}')}"
+    assert pairs(titled) == DIGITS

@@ -17,7 +17,7 @@ from .readings import Ways, are_names, readings_of
 from .rewording import check_phrases, reword
 from .rules import refuse_misspelt_rule
 from .score_words import accept, is_understood
-from .titles import check_title, may_be_title
+from .titles import check_struck_out, check_title, may_be_title
 from .vocabulary import LEAD_IN, LINKS, MATCHES, NUMBERED, SECOND_COUNT, SUMMARY, TURNS, WRONG
 
 
@@ -65,6 +65,7 @@ def read_lines(lines: list[Line], rules: Rules) -> Draft:
         score = accept(scored, draft, f"line {text.number}", shown)
         name = text.comment or parse.name or None
         draft.clues.append(Clue(parse.guess, score, name, text.number))
+    check_struck_out(lines, {clue.line for clue in draft.clues})
     _check_titles(titles, draft)
     if reading[0] == LIST:
         draft.clues = _as_guesses(draft.clues, rules)

@@ -57,9 +57,9 @@ def read_score(text: str, feedback: str | None, decimal_comma: bool = True) -> S
     if len(scores) != 1 or scores[0] is None or re.match(r"\W*(/|(of|out|to|or)\b)", text):
         return None
     unknown = [word for word in words if word not in _HARMLESS]
-    hedges = [word for word in unknown if _is_hedge(word)]
+    telling = [*filter(_is_hedge, unknown), *sorted((WRONG | SECOND_COUNT).intersection(unknown))]
     dashed = bool(re.search(r"\d ?- ?\d", text)) and MATCHES.isdisjoint(words)
-    return Scored(scores[0], (hedges or unknown or [""])[0], dashed=dashed)
+    return Scored(scores[0], (telling or unknown or [""])[0], dashed=dashed)
 
 
 def _is_hedge(word: str) -> bool:
@@ -119,8 +119,10 @@ def accept(scored: Scored, draft: Draft, where: str, guess: str = "GUESS") -> Sc
 
 def _advice(scored: Scored, guess: str) -> str:
     two = f"write '{guess} 1 2' for 1 in place and 2 misplaced, under 'feedback: mastermind'"
-    if isinstance(scored.score, Counts) or scored.unknown in SECOND_COUNT:
+    if isinstance(scored.score, Counts) or scored.unknown in MISPLACED:
         return two
+    if scored.unknown in SECOND_COUNT:
+        return f"if the count is of symbols present anywhere, pass --feedback present; or {two}"
     if not _may_be_harmless(scored.unknown):
         return f"write a score like '{guess} 2', or 1-2, >=2 or 85%"
     if scored.unknown in WRONG:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from ..runtime.errors import InputError
 from . import vocabulary as known
+from .draft import Line
 from .rules import refuse_misspelt_rule
 from .vocabulary import COUNTED, NUMBERED, QUESTION
 
@@ -28,6 +29,18 @@ def may_be_title(text: str) -> bool:
         for before, word, after in zip(["", *words], words, [*words[1:], ""], strict=False)
         if word.isdecimal()
     )
+
+
+def check_struck_out(lines: list[Line], clue_lines: set[int | None]) -> None:
+    """A clue in another language's comment may be meant to be left out, or not."""
+    closing = ""
+    for number, text in lines:
+        if text.lstrip().startswith(("/*", "<!--")):
+            closing = "*/" if text.lstrip()[0] == "/" else "-->"
+        mark = not text[:1].isdecimal() and re.match(r"\s*(--|[;%!]|REM) (?!.*\1)", text)
+        if (closing or mark) and number in clue_lines:
+            raise InputError(f"line {number} may be a comment; start it with # if it is")
+        closing = "" if closing in text else closing
 
 
 def check_title(

@@ -8,7 +8,7 @@ from ..runtime.errors import InputError
 from .clues import Clue, Pairs, place_of
 from .limits import check_size
 from .values import label, listed, whole
-from .wording import brief, plural
+from .wording import brief, harmless, plural
 
 
 class Labels:
@@ -71,7 +71,11 @@ def positions_of(
     elif words and len(set(map(len, words))) == 1:
         length = len(words[0])
     elif clues:
-        raise InputError("clues that are pairs need a list of all the positions: pass --positions")
+        named = dict.fromkeys(str(pair[0]) for clue in clues[:100] for pair in clue.guess)
+        raise InputError(
+            "clues that are pairs need a list of all the positions: pass --positions, "
+            f"with {harmless(','.join(named), 200)} and any others"
+        )
     else:
         raise InputError("a puzzle without clues needs a length")
     if length < 1:
