@@ -7,6 +7,7 @@ import random
 import subprocess
 import sys
 from functools import partial
+from string import ascii_uppercase
 
 import numbermind_cp as nm
 
@@ -57,5 +58,15 @@ def corner() -> None:
         report(f"{name}: {result.status}", seconds, "s", at_most=2)
 
 
+def dictionary() -> None:
+    """Jotto after one guess, which leaves thousands of words."""
+    rng = random.Random(0)
+    words = ["".join(rng.choices(ascii_uppercase, k=5)) for _ in range(15_000)]
+    puzzle = nm.Puzzle([(words[0], 1)], "A-Z", feedback="present", candidates=words)
+    for backend in ("auto", "cpsat", "sat"):
+        seconds, _ = timed(partial(nm.solve, puzzle, backend=backend, time_limit=10), 3)
+        report(f"Jotto on 15,000 words, {backend}", seconds, "s", at_most=1)
+
+
 if __name__ == "__main__":
-    run_parts(euler, parity, corner)
+    run_parts(euler, parity, corner, dictionary)

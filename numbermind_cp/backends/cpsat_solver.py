@@ -20,8 +20,8 @@ SOLVED_ONE_BY_ONE = 2
 # Presolve has probed and merged already, and cuts cost dense rows more than they save.
 LEAN = {"cp_model_probing_level": 0, "symmetry_level": 0, "cut_level": 0}
 # A cube is over in a millisecond or two, too soon for the LP, a second presolve or shorter
-# learned clauses to pay.
-IN_CUBES = {
+# learned clauses to pay. On a word list, CP-SAT's presolve takes seconds and ignores a stop.
+SEARCH_ONLY = {
     **LEAN,
     "num_workers": 1,
     "cp_model_presolve": False,
@@ -46,7 +46,7 @@ def solve(outlet: Outlet, model: Model, settings: Settings, wanted: int | None) 
         "catch_sigint_signal": False,
         "num_workers": settings.threads(),
         "random_seed": (settings.seed + 1) % 2**31,
-        **(IN_CUBES if aim else LEAN if lean else {}),
+        **(SEARCH_ONLY if aim or model.words is not None else LEAN if lean else {}),
     }
     solver = partial(_solutions, parameters)
     conquer(outlet, model, solver, "cpsat", wanted, aim, settings.threads())

@@ -62,10 +62,12 @@ def _add_row(proto: CpModelProto, row: Row) -> None:
 
 
 def _add_words(proto: CpModelProto, model: Model, poll: Callable[[], None]) -> None:
-    words = model.words or ()
-    for word in words:
+    """A cell is true just where one of its words is selected, so each group selects one word."""
+    selectors: list[list[int]] = [[] for _ in range(model.cells)]
+    for word in model.words or ():
         poll()
-        selected = proto.constraints.add(enforcement_literal=[_new_boolean(proto)])
-        selected.bool_and.literals.extend(model.word_cells(word))
-    selectors = range(model.cells, model.cells + len(words))
-    proto.constraints.add().exactly_one.literals.extend(selectors)
+        selector = _new_boolean(proto)
+        for cell in model.word_cells(word):
+            selectors[cell].append(selector)
+    for cell, holding in enumerate(selectors):
+        proto.constraints.add().exactly_one.literals.extend([~cell, *holding])

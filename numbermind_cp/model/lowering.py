@@ -14,6 +14,7 @@ from ..runtime.budget import Budget
 from .grid import Grid
 from .guess_rows import guess_rows, present_rows
 from .model import ONE, Model, Row
+from .words import table_words
 
 
 class RuleRow(NamedTuple):
@@ -184,16 +185,7 @@ class Lowering:
 
     def _words(self, budget: Budget) -> list[str]:
         """The candidates that the options allow, with each group's cell counted from its first."""
-        grid, counted = self.grid, list(map(chr, range(len(self.repeats))))
-        if grid.symbol_of is None and not counted:
-            return list(self.puzzle.candidate_codes)
-        words = []
-        for code in self.puzzle.candidate_codes:
-            budget.check()
-            word = code
-            if grid.symbol_of is not None:
-                if len(cells := grid.cells_of(code)) < len(code):
-                    continue
-                word = "".join(map(chr, map(int.__sub__, cells, grid.start)))
-            words.append(word + "".join(map(chr, map(code.count, counted))))
-        return words
+        grid, codes = self.grid, self.puzzle.candidate_codes
+        if grid.symbol_of is None and not self.repeats:
+            return list(codes)
+        return table_words(codes, grid.start, grid.symbol_of, len(self.repeats), budget.check)

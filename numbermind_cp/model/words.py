@@ -1,6 +1,9 @@
-"""Filter a word list by the rows of a Model."""
+"""Turn a word list into the table of a Model, and filter it by the rows."""
 
-from collections.abc import Callable
+from __future__ import annotations
+
+from array import array
+from collections.abc import Callable, Iterable
 
 import cython
 
@@ -9,7 +12,48 @@ if cython.compiled:
 else:
     from ..runtime.kernel import Kernel
 
+from ..runtime.kernel import text_of, zeros
 from .model import Model
+
+
+def table_words(
+    codes: Iterable[str],
+    group_start: array[int],
+    symbol_of: array[int] | None,
+    counted: cython.int,
+    poll: Callable[[], None],
+) -> list[str]:
+    """Each code as its cells, and then how often it holds each of the first `counted` symbols.
+
+    A code is left out if a position has no cell for its symbol.
+    """
+    kernel: Kernel = Kernel(poll)
+    length: cython.int = len(group_start) - 1
+    restricted: cython.bint = symbol_of is not None
+    start: cython.p_int = kernel.view(group_start)
+    symbols: cython.p_int = kernel.view(symbol_of or group_start)
+    points = zeros("i", length + counted)
+    word: cython.p_int = kernel.view(points)
+    index: cython.int
+    code: str
+    words = []
+    for code in codes:
+        for index in range(length, length + counted):
+            word[index] = 0
+        for index in range(length):
+            symbol: cython.int = ord(code[index])
+            cell: cython.int = start[index] + (0 if restricted else symbol)
+            while restricted and cell < start[index + 1] and symbols[cell] != symbol:
+                cell += 1
+            if cell == start[index + 1]:
+                break
+            word[index] = cell - start[index]
+            if symbol < counted:
+                word[length + symbol] += 1
+        else:
+            words.append(text_of(points))
+        kernel.spend(20 * length + 300)
+    return words
 
 
 def fitting_words(model: Model, poll: Callable[[], None]) -> list[str]:
