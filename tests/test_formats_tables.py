@@ -555,3 +555,18 @@ def test_case_may_matter_where_most_rows_mix_it():
     assert pairs(table, alphabet="ABab") == [("AaB", 1), ("bBA", 2), ("aAb", 0)]
     stray = "Name,Q1,Q2,Q3,Score\nPupil 1,A,a,B,1\nPupil 2,B,B,A,2\nPupil 3,a,a,b,0\n"
     assert pairs(stray) == [("AAB", 1), ("BBA", 2), ("AAB", 0)]
+
+
+@pytest.mark.parametrize("answer", ["Stays the same", "A+", "x < 3"])
+def test_a_pupil_named_max_may_give_answers_that_no_one_else_does(answer):
+    table = f"Name,Q1,Q2,Score\nAl,Falls,Rises,2\nMax,{answer},{answer},0\nBo,Falls,Falls,1\n"
+    assert pairs(table)[1] == ((answer, answer), 0)
+
+
+def test_a_slip_in_the_guess_of_a_pupil_named_max_is_refused():
+    assert "line 8" in refusal(NAMED + "\nMax,9034,2")
+
+
+@pytest.mark.parametrize("row", ["{g},{c},9", "{g},{c},{n}"])
+def test_a_grade_beside_the_count_of_errors_may_be_a_school_year(row):
+    assert "school year" in refusal("Answers,Errors,Grade\n" + laid_out(row))

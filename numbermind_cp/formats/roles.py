@@ -123,9 +123,9 @@ def _check_scores(
         return
     length = max(map(len, questions[0].sample), default=0) if whole else len(questions)
     bare_grade = score.kind == kinds.GRADE and not total_in(score.heading)
-    if bare_grade and not all(
-        series_of(c.heading) or not c.mostly(is_score) or whole for c in questions
-    ):
+    rivals = [c for c in free if c.kind == kinds.WRONG]
+    rivals += [c for c in questions if not (whole or series_of(c.heading))]
+    if bare_grade and (len(score.values) == 1 or any(c.mostly(is_score) for c in rivals)):
         raise InputError(f"{score} may be a score or a school year; name the score with --score")
     for column in free:
         adjusts = any(word in column.heading.casefold() for word in ADJUSTMENTS)

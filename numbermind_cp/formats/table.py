@@ -185,9 +185,11 @@ class _Table:
         return sum(cell in self._values for cell in given) * 2 > len(given)
 
     def _look_answered(self, answers: Sequence[str]) -> bool:
-        """Even in a small class, where the other rows may lack these letters or whole numbers."""
-        like = str.isdecimal if numbers_in(self._values) else str.isalpha
-        return self._are_answers(answers) or (len(answers) > 1 and all(map(like, answers)))
+        """Even where no other row has these answers: a summary's cells are figures or empty."""
+        given = [c for c in map(str.strip, answers) if c not in self._blanks and c not in _DAMAGE]
+        if self._are_answers(answers) or sum(map(is_score, given)) * 2 < len(given):
+            return True
+        return bool(numbers_in(self._values)) and all(map(str.isdecimal, answers))
 
     def _label(self, cells: list[str]) -> str:
         return " ".join([cells[at] for at in self._names_at]).strip() or _first(cells)
