@@ -570,3 +570,15 @@ def test_a_slip_in_the_guess_of_a_pupil_named_max_is_refused():
 @pytest.mark.parametrize("row", ["{g},{c},9", "{g},{c},{n}"])
 def test_a_grade_beside_the_count_of_errors_may_be_a_school_year(row):
     assert "school year" in refusal("Answers,Errors,Grade\n" + laid_out(row))
+
+
+def test_a_pupil_named_max_may_top_the_class():
+    table = "Name,Q1,Q2,Q3,Q4,Percent\nEm,2,1,1,3,75\nBo,1,1,1,1,25\nMax,2,2,1,3,100\n"
+    assert "may be a clue or sum up the others" in refusal(table)
+
+
+def test_spaces_in_every_guess_may_part_words_or_be_blanks():
+    table = "Answers,Score\nB BD A,3\nBD B A,1\n"
+    assert "--symbols" in refusal(table)
+    assert pairs(table, symbols="A,B,BD")[1] == (("BD", "B", "A"), 1)
+    assert pairs(table, alphabet="A-D")[1] == ("BD.B.A", 1)

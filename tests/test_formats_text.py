@@ -563,3 +563,10 @@ def test_a_clue_in_another_kind_of_comment_is_not_read_as_a_clue(comment):
     assert "may be a comment" in refusal(lines)
     titled = f"{comment.format('Spring quiz')}\n{laid_out('{g} {c}')}"
     assert pairs(titled) == DIGITS
+
+
+def test_a_list_of_words_is_not_a_name_and_a_guess():
+    guesses = ["red,red,red,tan", "red,navy,navy,crimson", "red,navy,navy,tan"]
+    text = "\n".join(f"{guess} has 2 correct" for guess in guesses)
+    assert "--symbols" in refusal(text)
+    assert pairs(text, symbols="red,tan,navy,crimson")[1] == (("red", "navy", "navy", "crimson"), 2)

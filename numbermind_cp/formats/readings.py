@@ -126,4 +126,7 @@ def are_names(parses: list[Parse], form: str, length_stated: bool) -> bool:
         return True
     if form == LIST or any(map(str.isdecimal, alike)):
         return False
+    # Three words like the guess are more likely a list than a name.
+    if any(sum(word in alike for word in parse.loose) > 2 for parse in parses):
+        return False
     return len(names) >= len(parses) > 2 and set(map(len, names)) != {len(parses[0].guess)}

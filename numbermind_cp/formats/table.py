@@ -229,7 +229,8 @@ class _Table:
         most = max([len(answers[0] if self._roles.whole_guesses else answers), *others])
         whole = all(map(float.is_integer, others))
         fits = all(n <= most and (n.is_integer() or not whole) for n in numbers)
-        return fits and is_score(score) and self._look_answered(answers)
+        may_be_clue = fits or kind in ("max", "min")
+        return may_be_clue and is_score(score) and self._look_answered(answers)
 
     def _score_of(self, row: Row) -> Any:
         """The row's score; "key" for the key; None for a row that is no clue."""
