@@ -569,4 +569,5 @@ def test_a_list_of_words_is_not_a_name_and_a_guess():
     guesses = ["red,red,red,tan", "red,navy,navy,crimson", "red,navy,navy,tan"]
     text = "\n".join(f"{guess} has 2 correct" for guess in guesses)
     assert "--symbols" in refusal(text)
+    assert refusal("None, None, Falls 1\n" * 3 + "None, Stays the same, Rises 1")
     assert pairs(text, symbols="red,tan,navy,crimson")[1] == (("red", "navy", "navy", "crimson"), 2)

@@ -129,4 +129,5 @@ def are_names(parses: list[Parse], form: str, length_stated: bool) -> bool:
     # Three words like the guess are more likely a list than a name.
     if any(sum(word in alike for word in parse.loose) > 2 for parse in parses):
         return False
-    return len(names) >= len(parses) > 2 and set(map(len, names)) != {len(parses[0].guess)}
+    differ = len({parse.name for parse in parses}) == len(parses) <= len(names)
+    return differ and len(parses) > 2 and set(map(len, names)) != {len(parses[0].guess)}
