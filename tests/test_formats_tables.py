@@ -582,3 +582,8 @@ def test_spaces_in_every_guess_may_part_words_or_be_blanks():
     assert "--symbols" in refusal(table)
     assert pairs(table, symbols="A,B,BD")[1] == (("BD", "B", "A"), 1)
     assert pairs(table, alphabet="A-D")[1] == ("BD.B.A", 1)
+
+
+def test_answers_that_count_up_are_not_taken_for_row_numbers():
+    table = "Total,Author,Capital,Planet\n3,1,2,3\n2,2,2,1\n2,3,1,3\n"
+    assert "'Author' may be a question or not" in refusal(table)

@@ -202,7 +202,9 @@ def _topics(free: list[Column], scores: list[Column]) -> tuple[list[Column], boo
         misplaced = later and (again or (inside and (alike or column.kind == kinds.DETAIL)))
         as_text = alike and not (is_version(column) or column.mostly(is_score))
         belies = (alike or (later and not short)) and _belies_heading(column, found, scores)
-        if misplaced or as_text or belies:
+        # In a small class, answers may happen to count up like the rows' numbers.
+        unknown = not column.kind and column.heading and counts_up(column.sample)
+        if misplaced or as_text or belies or (unknown and column.values <= answers):
             doubtful.append(column)
     if doubtful:
         raise _unclear(doubtful, found)
