@@ -136,8 +136,9 @@ def whole_guesses(cells: Sequence[str], rules: Rules) -> list[Any]:
             return ["".join(item or blank for item in guess) for guess in lists]
         if rules.words or mark != " " or all(item[1:].islower() and item[2:] for item in lists[0]):
             return list(map(tuple, lists))
-        sizes = {tuple(map(len, guess)) for guess in lists}
-        if len(set(map(len, sizes))) == 1 < len(sizes) and not (rules.length or rules.characters):
+        as_many_words = len(set(map(len, lists))) == 1
+        spaces_move = len({tuple(map(len, guess)) for guess in lists}) > 1
+        if as_many_words and spaces_move and not (rules.length or rules.characters):
             advice = "list the words with --symbols, or pass --alphabet if a space is a blank"
             raise BadCell(0, f"may have a guess of {len(lists[0])} words; {advice}")
     # A space is a blank, even at an end if only that gives the guesses one length.

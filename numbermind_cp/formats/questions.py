@@ -195,7 +195,8 @@ def _topics(free: list[Column], scores: list[Column]) -> tuple[list[Column], boo
     before = {column.kind for column in free if column.index < found[0].index}
     doubtful = []
     for column in without(free, found):
-        alike = _answers_like(column, answers) and not counts_up(column.sample)
+        numbers_rows = counts_up(column.sample)
+        alike = _answers_like(column, answers) and not numbers_rows
         later, inside = column.index > found[0].index, column.index < found[-1].index
         # Questions with text answers need not share any, so a second `Name` may be one more.
         again = column.kind == kinds.NAME and kinds.NAME in before
@@ -203,8 +204,8 @@ def _topics(free: list[Column], scores: list[Column]) -> tuple[list[Column], boo
         as_text = alike and not (is_version(column) or column.mostly(is_score))
         belies = (alike or (later and not short)) and _belies_heading(column, found, scores)
         # In a small class, answers may happen to count up like the rows' numbers.
-        unknown = not column.kind and column.heading and counts_up(column.sample)
-        if misplaced or as_text or belies or (unknown and column.values <= answers):
+        by_chance = numbers_rows and column.heading and not column.kind and column.values <= answers
+        if misplaced or as_text or belies or by_chance:
             doubtful.append(column)
     if doubtful:
         raise _unclear(doubtful, found)

@@ -123,9 +123,7 @@ def _check_scores(
         return
     length = max(map(len, questions[0].sample), default=0) if whole else len(questions)
     bare_grade = score.kind == kinds.GRADE and not total_in(score.heading)
-    rivals = [c for c in free if c.kind == kinds.WRONG]
-    rivals += [c for c in questions if not (whole or series_of(c.heading))]
-    if bare_grade and (len(score.values) == 1 or any(c.mostly(is_score) for c in rivals)):
+    if bare_grade and _may_be_school_year(score, free, [] if whole else questions):
         raise InputError(f"{score} may be a score or a school year; name the score with --score")
     for column in free:
         adjusts = any(word in column.heading.casefold() for word in ADJUSTMENTS)
@@ -145,6 +143,13 @@ def _check_scores(
                 f"out, --score {column.option} to use it, or --score "
                 f"{score.option},{column.option} with --feedback mastermind"
             )
+
+
+def _may_be_school_year(grade: Column, free: list[Column], questions: list[Column]) -> bool:
+    """Whether it never changes, or another column could be the real count."""
+    rivals = [column for column in free if column.kind == kinds.WRONG]
+    rivals += [column for column in questions if not series_of(column.heading)]
+    return len(grade.values) == 1 or any(column.mostly(is_score) for column in rivals)
 
 
 def _names(free: list[Column]) -> list[Column]:

@@ -178,15 +178,18 @@ class _Table:
         answers: tuple[str, ...] = self._answers_in(cells)[:-1]
         return answers
 
+    def _given(self, answers: Sequence[str]) -> list[str]:
+        return [cell for cell in map(str.strip, answers) if cell not in self._blanks]
+
     def _are_answers(self, answers: Sequence[str]) -> bool:
-        given = [cell.strip().casefold() for cell in answers if cell.strip() not in self._blanks]
+        given = [cell.casefold() for cell in self._given(answers)]
         if self._roles.whole_guesses:
             return bool(given) and len(given[0]) in set(map(len, self._values))
         return sum(cell in self._values for cell in given) * 2 > len(given)
 
     def _look_answered(self, answers: Sequence[str]) -> bool:
         """Even where no other row has these answers: a summary's cells are figures or empty."""
-        given = [c for c in map(str.strip, answers) if c not in self._blanks and c not in _DAMAGE]
+        given = [cell for cell in self._given(answers) if cell not in _DAMAGE]
         if self._are_answers(answers) or sum(map(is_score, given)) * 2 < len(given):
             return True
         return bool(numbers_in(self._values)) and all(map(str.isdecimal, answers))
